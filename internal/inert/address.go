@@ -1,0 +1,130 @@
+package inert
+
+import (
+	"net/netip"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
+)
+
+const (
+	linkRemoved    = "(link removed)"
+	addressRemoved = "(address removed)"
+
+	// tail is the rest of a link, short of the punctuation that follows it.
+	tail = `(?:[^\s‹›]*[^\s‹›.,;:!?)"'”])?`
+	// opaque are the schemes that act without "//".
+	opaque = `\b(?:mailto|tel|sms|callto|facetime|skype|javascript|vbscript|magnet|bitcoin|xmpp|https?)`
+	dotted = `[\pL\pN\pM_-]+(?:\.[\pL\pN\pM_-]+)+`
+)
+
+var (
+	link        = pattern(`(?i)(?:[a-z][a-z0-9+-]*://|` + opaque + `:[^\s‹›]|\bdata:[a-z]+/|\bwww\.[\pL\pN])` + tail)
+	scheme      = pattern(`(?i)(?:[a-z][a-z0-9+-]*)?://`)
+	bareScheme  = pattern(`(?i)(` + opaque + `:)(\S)|(\bdata:)([a-z]+/)`)
+	mailAddress = pattern(`[\w.%+'-]+@` + dotted)
+	atSign      = pattern(`@([\pL_]|[\pN-]+[\pL\pN-]*\[\.\])`)
+	host        = pattern(dotted)
+	hostAndPath = pattern(`(` + dotted + `)((?::\d+)?(?:[/?#][^\s‹›.,;:!?)"'”]` + tail + `)?)`)
+	ipv4        = pattern(`\b\d{1,3}(?:\.\d{1,3}){3}\b`)
+	ipv6        = pattern(`\w*(?::\w*){2,}`)
+)
+
+// defang rewrites links, addresses and mentions so that they can be read but not followed.
+func defang(s string) string {
+	if strings.Contains(s, ":") {
+		s = scheme().ReplaceAllString(s, "")
+		s = bareScheme().ReplaceAllString(s, "$1$3 $2$4")
+		s = replaceIf(ipv6(), s, isIPv6, bracket(":"))
+	}
+	if strings.Contains(s, ".") {
+		s = mailAddress().ReplaceAllStringFunc(s, func(address string) string {
+			user, domain, _ := strings.Cut(address, "@")
+			if !strings.ContainsFunc(domain[strings.LastIndex(domain, "."):], unicode.IsLetter) {
+				return address // a version, as in "react@19.1"
+			}
+			return user + "(at)" + bracket(".")(domain)
+		})
+		s = replaceIf(host(), s, isHost, bracket("."))
+	}
+	return atSign().ReplaceAllString(s, "(at)$1")
+}
+
+// dropAddresses removes links, mail addresses and IP addresses.
+func dropAddresses(s string) string {
+	s = link().ReplaceAllString(s, linkRemoved)
+	s = mailAddress().ReplaceAllStringFunc(s, func(address string) string {
+		if isHost(address[strings.Index(address, "@")+1:]) {
+			return addressRemoved
+		}
+		return address
+	})
+	s = hostAndPath().ReplaceAllStringFunc(s, func(found string) string {
+		parts := hostAndPath().FindStringSubmatch(found)
+		if parts[2] != "" && isHost(parts[1]) {
+			return linkRemoved
+		}
+		return found
+	})
+	s = ipv4().ReplaceAllString(s, addressRemoved)
+	return replaceIf(ipv6(), s, isIPv6, func(string) string { return addressRemoved })
+}
+
+func replaceIf(candidates *regexp.Regexp, s string, is func(string) bool, with func(string) string) string {
+	return candidates.ReplaceAllStringFunc(s, func(found string) string {
+		if is(found) {
+			return with(found)
+		}
+		return found
+	})
+}
+
+func bracket(sign string) func(string) string {
+	return func(s string) string { return strings.ReplaceAll(s, sign, "["+sign+"]") }
+}
+
+func isIPv6(s string) bool {
+	_, err := netip.ParseAddr(s)
+	return err == nil && strings.ContainsAny(s, "0123456789")
+}
+
+// isHost reports whether an app might make a link of dotted words: "example.com", but not "report.pdf".
+func isHost(name string) bool {
+	labels := strings.Split(strings.ToLower(name), ".")
+	if labels[0] == "www" || ipv4().MatchString(name) {
+		return true
+	}
+	for i, label := range labels[1:] {
+		if isSuffix(labels[i], firstWord(label)) || strings.HasPrefix(label, "xn--") {
+			return true
+		}
+	}
+	return false
+}
+
+func isSuffix(before, top string) bool {
+	if slices.Contains([]string{"example", "test", "invalid", "localhost", "local", "internal"}, top) {
+		return true
+	}
+	name, err := idna.Punycode.ToASCII(before + "." + top)
+	suffix, listed := publicsuffix.PublicSuffix(name)
+	return err == nil && top != "" && (listed || strings.Contains(suffix, "."))
+}
+
+// firstWord is the letters that open label. It ends where ASCII does,
+// because Chinese and Japanese put no space after a link.
+func firstWord(label string) string {
+	ascii := label[0] < utf8.RuneSelf
+	end := strings.IndexFunc(label, func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M) || ascii && !unicode.Is(unicode.Latin, r)
+	})
+	if end < 0 {
+		return label
+	}
+	return label[:end]
+}

@@ -1,0 +1,77 @@
+package inert
+
+import (
+	"strings"
+	"unicode"
+)
+
+const (
+	numberRemoved = "(number removed)"
+	// gap is what people put between the parts of a phone number.
+	gap = `[\p{Zs}\p{Pd}.]`
+)
+
+var (
+	// number is a run of digit groups; the colon keeps a time in one piece.
+	number = pattern(`\+?\(?\d+(?:(?:\)?` + gap + `?\(|\)` + gap + `?|` + gap + `|/)\d+)*(?::\d\d)?`)
+
+	dateOrTime = pattern(`\b(?:(?:19|20)\d\d[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|\d\d?:\d\d|` +
+		`\d\d?\.\d\d?\.?\p{Pd}\d\d?\.\d\d?)\b`)
+	phoneShape = pattern(`^\+|^\(?0|^\(\d{2,4}\)|\b\d{3}\)?` + gap + `\d{3}` + gap + `\d{4}\b|^1?8(?:00|33|44|55|66|77|88)\d{7}$`)
+	localShape = pattern(`^\d{3}-\d{4}$`)
+	callCue    = pattern(`(?i)\b(?:call|phone|telephone|tel|dial|ring|text|sms|whatsapp|mobile|hotline|helpline|fax|contact)\b` +
+		`(?:\W+(?:us|me|him|her|them|back|now|today|support|number|at|on|to|is))*\W*$`)
+	referenceCue = pattern(`(?i)(?:[#$€£¥]|\b(?:booking|order|invoice|ticket|tracking|parcel|reference|ref|confirmation|reservation|flight|case)\b` +
+		`(?:\W+(?:number|no|code|id|is))*)[\s:.]*$`)
+)
+
+// dropPhones removes what is written like a phone number or follows a word such as "call".
+func dropPhones(s string) string {
+	var out strings.Builder
+	done := 0
+	for _, at := range number().FindAllStringIndex(s, -1) {
+		// A date or time beside the number is not part of it.
+		for _, part := range outside(s, at[0], at[1]) {
+			text := strings.TrimRight(s[part[0]:part[1]], " ./-(")
+			found := strings.TrimLeft(text, " ./-)")
+			start := part[0] + len(text) - len(found)
+			if isPhone(s[max(0, start-48):start], found) {
+				out.WriteString(s[done:start] + numberRemoved)
+				done = start + len(found)
+			}
+		}
+	}
+	return out.String() + s[done:]
+}
+
+// outside returns the spans of s[from:to] that are no date or time.
+func outside(s string, from, to int) [][2]int {
+	var spans [][2]int
+	start := from
+	for _, at := range dateOrTime().FindAllStringIndex(s[from:to], -1) {
+		spans = append(spans, [2]int{start, from + at[0]})
+		start = from + at[1]
+	}
+	return append(spans, [2]int{start, to})
+}
+
+func isPhone(before, found string) bool {
+	digits := 0
+	for _, r := range found {
+		if unicode.IsDigit(r) {
+			digits++
+		}
+	}
+	switch {
+	case digits < 7:
+		return false
+	case found[0] == '+':
+		return digits >= 8
+	case callCue().MatchString(before):
+		return true
+	case referenceCue().MatchString(before), strings.TrimRight(before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != before:
+		return false
+	default:
+		return digits >= 9 && phoneShape().MatchString(found) || localShape().MatchString(found)
+	}
+}
