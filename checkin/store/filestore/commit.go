@@ -1,0 +1,165 @@
+package filestore
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/checkin/store/internal/contract"
+)
+
+// commit is one call of Commit. Its version and err are set before done is closed.
+type commit struct {
+	owner   string
+	writes  []store.Write
+	done    chan struct{}
+	version store.Version
+	err     error
+}
+
+// Commit implements [store.Store]. Commits that arrive while another is being written
+// share the next sync, and each succeeds or conflicts on its own.
+func (s *Store) Commit(ctx context.Context, owner string, writes []store.Write) (store.Version, error) {
+	if err := cmp.Or(ctx.Err(), contract.CheckCommit(owner, writes)); err != nil {
+		return 0, err
+	}
+	c := &commit{owner: owner, writes: slices.Clone(writes), done: make(chan struct{})}
+	// bbolt splits pages only at the end, so keys out of order would take quadratic time.
+	slices.SortFunc(c.writes, func(a, b store.Write) int { return strings.Compare(a.Key, b.Key) })
+	s.mu.Lock()
+	s.waiting = append(s.waiting, c)
+	s.mu.Unlock()
+
+	select {
+	case <-c.done:
+	case s.turn <- struct{}{}:
+		s.writeWaiting()
+		<-s.turn
+	case <-ctx.Done():
+		if s.withdraw(c) {
+			return 0, ctx.Err()
+		}
+	}
+	<-c.done
+	return c.version, c.err
+}
+
+func (s *Store) withdraw(c *commit) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	i := slices.Index(s.waiting, c)
+	if i >= 0 {
+		s.waiting = slices.Delete(s.waiting, i, i+1)
+	}
+	return i >= 0
+}
+
+func (s *Store) writeWaiting() {
+	s.mu.Lock()
+	group := s.waiting
+	s.waiting = nil
+	s.mu.Unlock()
+
+	err := recovering(func() error { return s.write(group) })
+	for _, c := range group {
+		if err != nil {
+			c.version, c.err = 0, err
+		}
+		close(c.done)
+	}
+}
+
+func (s *Store) write(group []*commit) error {
+	tx, err := s.db.Begin(true)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	changed := false
+	for _, c := range group {
+		switch c.version, c.err = s.apply(tx, c); {
+		case c.err == nil:
+			changed = true
+		case !errors.Is(c.err, store.ErrConflict):
+			return c.err
+		}
+	}
+	if !changed {
+		return nil
+	}
+	s.changed.Store(true)
+	return tx.Commit()
+}
+
+// apply changes nothing when it returns a conflict.
+func (s *Store) apply(tx *bolt.Tx, c *commit) (store.Version, error) {
+	records := tx.Bucket([]byte(recordsBucket))
+	noLongerDue, err := checkConditions(records, c)
+	if err != nil {
+		return 0, err
+	}
+	sequence, err := records.NextSequence()
+	if err != nil {
+		return 0, err
+	}
+	version := store.Version(sequence)
+	var nowDue [][]byte
+	for _, w := range c.writes {
+		k := recordKey(c.owner, w.Key)
+		switch w.Op {
+		case store.Put:
+			err = records.Put(k, encode(k, w, version))
+			if !w.Due.IsZero() {
+				nowDue = append(nowDue, dueKey(w.Due, k))
+			}
+		case store.Delete:
+			err = records.Delete(k)
+		}
+		if err != nil {
+			return 0, err
+		}
+		s.mapped.touch(tx, lookupCost)
+	}
+	return version, updateDue(tx.Bucket([]byte(dueBucket)), noLongerDue, nowDue)
+}
+
+// checkConditions returns the due keys of the records that c replaces or deletes.
+func checkConditions(records *bolt.Bucket, c *commit) (dueKeys [][]byte, err error) {
+	for _, w := range c.writes {
+		var old store.Record
+		k := recordKey(c.owner, w.Key)
+		if v := records.Get(k); v != nil {
+			if old, err = decode(k, v); err != nil {
+				return nil, err
+			}
+		}
+		if err := contract.Condition(w, old.Version); err != nil {
+			return nil, err
+		}
+		if w.Op != store.Check && !old.Due.IsZero() {
+			dueKeys = append(dueKeys, dueKey(old.Due, k))
+		}
+	}
+	return dueKeys, nil
+}
+
+func updateDue(due *bolt.Bucket, remove, add [][]byte) error {
+	for _, k := range remove {
+		if err := due.Delete(k); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(add, bytes.Compare)
+	for _, k := range add {
+		if err := due.Put(k, []byte{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,133 @@
+// Package filestore keeps records in one crash-safe file, which one process can have open at a time.
+package filestore
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+var (
+	// ErrInUse says that the file is open elsewhere.
+	ErrInUse = errors.New("the file is in use by another process")
+	// ErrDamaged says that the file is not a whole store.
+	ErrDamaged = errors.New("the file is damaged or is not a check-in store")
+)
+
+const (
+	fileMode = 0o600
+	// noWait makes bbolt try the lock once; zero would wait for ever.
+	noWait = time.Nanosecond
+)
+
+// Store is a store.Store in a file. It is also a store.Exclusive and a store.Local.
+type Store struct {
+	db      *bolt.DB
+	path    string
+	opening string
+	changed atomic.Bool
+	mapped  residency
+
+	// turn is held by the one caller that writes for all who wait.
+	turn    chan struct{}
+	mu      sync.Mutex
+	waiting []*commit
+}
+
+// Open opens the store at path, making the file (mode 0600) and its folder (0700) if need be.
+// It reads an existing file through first, and leaves it untouched when it reports
+// [ErrInUse], [ErrDamaged] or store.ErrNewerFormat.
+func Open(path string) (*Store, error) {
+	db, err := open(path)
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		err = ErrInUse
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open store %s: %w", path, err)
+	}
+	return &Store{db: db, path: db.Path(), opening: rand.Text(), turn: make(chan struct{}, 1)}, nil
+}
+
+func open(path string) (db *bolt.DB, err error) {
+	if path, err = filepath.Abs(path); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	ready, err := verify(path)
+	if err != nil {
+		return nil, err
+	}
+	err = recovering(func() (err error) {
+		// Writing the list of free pages would make each commit cost as much as all past deletes.
+		db, err = bolt.Open(path, fileMode, &bolt.Options{
+			Timeout: noWait, NoFreelistSync: true, FreelistType: bolt.FreelistMapType, NoStatistics: true,
+		})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if err := prepare(db, ready); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func prepare(db *bolt.DB, ready bool) error {
+	if err := os.Chmod(db.Path(), fileMode); err != nil {
+		return err
+	}
+	if ready {
+		return db.View(func(tx *bolt.Tx) error {
+			releasePages(tx)
+			return nil
+		})
+	}
+	if err := db.Update(createBuckets); err != nil {
+		return err
+	}
+	// The new file's name must survive a power cut too. Not every system can sync a folder.
+	if dir, err := os.Open(filepath.Dir(db.Path())); err == nil {
+		_ = dir.Sync()
+		return dir.Close()
+	}
+	return nil
+}
+
+// recovering turns into errors the panics and memory faults with which bbolt meets a damaged page.
+func recovering(use func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%w: %v", ErrDamaged, cause)
+		}
+	}()
+	return use()
+}
+
+// Close waits for calls in progress and releases the file. Later calls fail.
+func (s *Store) Close() error {
+	var err error
+	if s.changed.Swap(false) {
+		// bbolt falls back on the older of its two headers. An empty commit puts the last change in both.
+		err = recovering(func() error { return s.db.Update(func(*bolt.Tx) error { return nil }) })
+	}
+	return errors.Join(err, s.db.Close())
+}
+
+// Opening implements store.Exclusive.
+func (s *Store) Opening() string { return s.opening }
+
+// Paths implements store.Local.
+func (s *Store) Paths() []string { return []string{s.path} }

@@ -1,0 +1,111 @@
+package filestore
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/checkin/store/internal/contract"
+)
+
+// verify reads the whole file without writing, and reports whether its buckets exist yet.
+// It must come first: opened for writing, bbolt walks the pages in a goroutine whose panic nobody can recover.
+func verify(path string) (ready bool, err error) {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return false, nil
+	case err != nil:
+		return false, err
+	case !info.Mode().IsRegular():
+		return false, errors.New("it is not a regular file")
+	case info.Size() == 0:
+		return false, nil
+	}
+	err = recovering(func() error {
+		db, err := bolt.Open(path, fileMode, &bolt.Options{ReadOnly: true, Timeout: noWait})
+		if errors.Is(err, bolterrors.ErrTimeout) || errors.Is(err, fs.ErrPermission) {
+			return err
+		} else if err != nil {
+			return fmt.Errorf("%w: %w", ErrDamaged, err)
+		}
+		defer db.Close()
+		return db.View(func(tx *bolt.Tx) error {
+			if tx.Size() > info.Size() {
+				return fmt.Errorf("%w: it is cut short", ErrDamaged)
+			}
+			if first, _ := tx.Cursor().First(); first == nil {
+				return nil
+			}
+			ready = true
+			if err := verifyFormat(tx); err != nil {
+				return err
+			}
+			return verifyRecords(tx)
+		})
+	})
+	return ready, err
+}
+
+func verifyFormat(tx *bolt.Tx) error {
+	var format int64
+	if meta := tx.Bucket([]byte(metaBucket)); meta != nil {
+		format, _ = strconv.ParseInt(string(meta.Get([]byte(formatKey))), 10, 64)
+	}
+	switch {
+	case format > store.Format:
+		return contract.NewerFormat(format)
+	case format < 1 || tx.Bucket([]byte(recordsBucket)) == nil || tx.Bucket([]byte(dueBucket)) == nil:
+		return ErrDamaged
+	}
+	return nil
+}
+
+func verifyRecords(tx *bolt.Tx) error {
+	due := tx.Bucket([]byte(dueBucket))
+	mismatch := fmt.Errorf("%w: the list of due times does not match the records", ErrDamaged)
+	unlisted := 0
+	err := walk(tx.Bucket([]byte(recordsBucket)), func(k, v []byte) error {
+		record, err := decode(k, v)
+		if err != nil || record.Due.IsZero() {
+			return err
+		}
+		unlisted++
+		if due.Get(dueKey(record.Due, k)) == nil {
+			return mismatch
+		}
+		return nil
+	})
+	if err == nil {
+		err = walk(due, func(_, _ []byte) error {
+			unlisted--
+			return nil
+		})
+	}
+	if err == nil && unlisted != 0 {
+		return mismatch
+	}
+	return err
+}
+
+// walk visits a bucket's entries, and checks that they are in order and can be looked up.
+func walk(b *bolt.Bucket, visit func(k, v []byte) error) error {
+	var mapped residency
+	var previous []byte
+	lookup := b.Cursor()
+	return b.ForEach(func(k, v []byte) error {
+		if found, _ := lookup.Seek(k); bytes.Compare(previous, k) >= 0 || !bytes.Equal(found, k) {
+			return fmt.Errorf("%w: its keys are out of order", ErrDamaged)
+		}
+		previous = k
+		mapped.touch(b.Tx(), len(k)+len(v))
+		return visit(k, v)
+	})
+}
