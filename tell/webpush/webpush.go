@@ -1,0 +1,159 @@
+// Package webpush delivers notices to a browser or an installed web app, encrypted for that device.
+package webpush
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/mail"
+	"net/url"
+	"strings"
+	"time"
+
+	push "github.com/SherClockHolmes/webpush-go"
+
+	"github.com/checkins/checkins/internal/httpx"
+	"github.com/checkins/checkins/tell"
+	"github.com/checkins/checkins/tell/internal/post"
+)
+
+const (
+	maxBody = 240
+	// maxPayload is what one encrypted record of 4,096 bytes holds.
+	maxPayload = 3993
+	// keepFor is how long the push service holds a notice for a device that is off.
+	keepFor = 7 * 24 * time.Hour
+
+	defaultContact = "https://github.com/checkins/checkins"
+)
+
+// Options says which device to reach, and as whom.
+type Options struct {
+	// Keys are the host's, and required.
+	Keys Keys
+	// Subscription is the device's, and required.
+	Subscription Subscription
+	// Contact is a mail address or https URL at which a push service can reach
+	// whoever runs the host. By default it is this library's home page.
+	Contact string
+	// Name is [Subscription.Name] by default.
+	Name string
+	// OnGone, if set, is called when the subscription has ended, so that the host can drop it.
+	OnGone func(context.Context)
+	// AllowPrivate lets the endpoint be http, on any port, or on this machine or a private network.
+	// Whoever can subscribe can then make the host post there, so it is for tests and trusted networks.
+	AllowPrivate bool
+	// Client replaces the client that dials only public addresses, and so needs AllowPrivate.
+	Client *http.Client
+}
+
+// Payload is the JSON that the device's service worker receives.
+type Payload struct {
+	// ID is the notice's. As the notification's tag, it makes a retry replace the first.
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Body   string `json:"body"`
+	Silent bool   `json:"silent"`
+	Link   string `json:"link,omitempty"`
+	// Device is the teller's name, for the service worker to acknowledge the push with.
+	Device string `json:"device"`
+}
+
+// Teller pushes notices to one device.
+type Teller struct {
+	name         string
+	onGone       func(context.Context)
+	subscription push.Subscription
+	options      push.Options
+}
+
+// New checks the options, and sends nothing.
+func New(opts Options) (*Teller, error) {
+	if err := opts.Keys.validate(); err != nil {
+		return nil, fmt.Errorf("webpush: Keys: %w", err)
+	}
+	if err := opts.Subscription.validate(opts.AllowPrivate); err != nil {
+		return nil, fmt.Errorf("webpush: Subscription: %w", err)
+	}
+	contact, err := subscriber(cmp.Or(strings.TrimSpace(opts.Contact), defaultContact))
+	if err != nil {
+		return nil, err
+	}
+	client := publicClient()
+	if opts.AllowPrivate {
+		client = httpx.Client(opts.Client)
+	} else if opts.Client != nil {
+		return nil, errors.New("webpush: Client skips the check for private addresses, so it needs AllowPrivate")
+	}
+	device := opts.Subscription
+	return &Teller{
+		name:   cmp.Or(opts.Name, device.Name()),
+		onGone: opts.OnGone,
+		subscription: push.Subscription{
+			Endpoint: device.Endpoint,
+			Keys:     push.Keys{P256dh: canonical(device.Keys.P256dh), Auth: canonical(device.Keys.Auth)},
+		},
+		options: push.Options{
+			HTTPClient:      httpx.NoRedirects(client),
+			Subscriber:      contact,
+			TTL:             int(keepFor.Seconds()),
+			VAPIDPublicKey:  canonical(opts.Keys.Public),
+			VAPIDPrivateKey: canonical(opts.Keys.Private),
+		},
+	}, nil
+}
+
+// subscriber returns contact as webpush-go wants it, which adds "mailto:" itself.
+func subscriber(contact string) (string, error) {
+	if u, err := url.Parse(contact); err == nil && u.Scheme == "https" && u.Host != "" {
+		return u.String(), nil
+	}
+	address, err := mail.ParseAddress(strings.TrimPrefix(contact, "mailto:"))
+	if err != nil {
+		return "", errors.New("webpush: Contact: want a mail address or an https URL")
+	}
+	return address.Address, nil
+}
+
+// Name implements [tell.Teller].
+func (t *Teller) Name() string { return t.name }
+
+// Tell hands n to the device's push service, which keeps it for a week.
+// An ended subscription calls [Options.OnGone] and is [tell.ErrGone].
+func (t *Teller) Tell(ctx context.Context, n tell.Notice) error {
+	payload, err := t.payload(n)
+	if err != nil {
+		return err
+	}
+	options := t.options
+	options.Urgency = push.UrgencyHigh // Anything less waits until a dozing phone wakes.
+	if n.Silent {
+		options.Urgency = push.UrgencyNormal
+	}
+	resp, err := push.SendNotificationWithContext(ctx, payload, &t.subscription, &options)
+	if err != nil {
+		return fmt.Errorf("reaching the push service: %w", httpx.StripURL(err))
+	}
+	defer resp.Body.Close()
+	reply := post.Read(resp)
+	if reply.Status != http.StatusNotFound && reply.Status != http.StatusGone {
+		return reply.Err("the push service")
+	}
+	if t.onGone != nil {
+		t.onGone(ctx)
+	}
+	return post.Gone("the device's push subscription has ended")
+}
+
+// payload encodes n, without its link if there is no room for that.
+func (t *Teller) payload(n tell.Notice) ([]byte, error) {
+	p := Payload{ID: n.ID, Title: n.Headline(), Body: n.Body(tell.Format{Limit: maxBody}), Silent: n.Silent, Device: t.name}
+	for _, p.Link = range []string{n.SafeLink(), ""} {
+		if encoded, err := post.JSON(p); err != nil || len(encoded) <= maxPayload {
+			return encoded, err
+		}
+	}
+	return nil, fmt.Errorf("%w: its id or the device's name is too long for a push", tell.ErrRefused)
+}
