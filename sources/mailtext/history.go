@@ -1,0 +1,163 @@
+package mailtext
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxPointer is the longest note that is taken to point at the quoted mail, as "FYI, see below" does.
+const maxPointer = 300
+
+// markHistory leaves quoted set on the lines that the person has seen before, and only on those.
+func markHistory(lines []line, h header, allNew bool) {
+	_, prefix := cutPrefixes(h.subject())
+	isReply := prefix == reply || h.Has("In-Reply-To") || h.Has("References")
+	if allNew || prefix == forward || !isReply && !hasAttribution(lines) {
+		unquote(lines)
+		return
+	}
+	own := ownText(lines)
+	if own.opening == "" || own.pointsBelow() {
+		unquote(lines)
+		return
+	}
+	if own.forwards {
+		unquote(lines[own.end:])
+		return
+	}
+	for i := own.end; i < len(lines); i++ {
+		lines[i].quoted = lines[i].quoted || !lines[i].ours && !lines[i].added
+	}
+}
+
+func unquote(lines []line) {
+	for i := range lines {
+		lines[i].quoted = false
+	}
+}
+
+// writing describes what the sender wrote.
+type writing struct {
+	// end is where a forwarded mail or history without quote marks starts.
+	end                int
+	forwards, unmarked bool
+	// opening is the start of the text.
+	opening string
+}
+
+func ownText(lines []line) writing {
+	own := writing{end: len(lines)}
+	for i, l := range lines {
+		// Apple Mail quotes the line that announces a forward; so does a reply to one.
+		if (!l.quoted || i == 0 || !lines[i-1].quoted && !isAttribution(lines[i-1].text)) && isForwardMark(l.text) {
+			own.end, own.forwards = i, true
+			break
+		}
+		if l.quoted || l.ours {
+			continue
+		}
+		if startsUnmarkedHistory(lines[i:]) {
+			own.end, own.unmarked = i, true
+			break
+		}
+		attribution := isAttribution(l.text) || i+1 < len(lines) && lines[i+1].wrapped && isAttribution(lines[i+1].text)
+		if len(own.opening) <= maxPointer && !attribution && !isBoilerplate(l.text) {
+			own.opening += l.text + " "
+		}
+	}
+	return own
+}
+
+func (w writing) pointsBelow() bool {
+	opening := strings.ToLower(w.opening[:min(len(w.opening), maxPointer)])
+	if w.unmarked && containsAny(opening, "inline", "in-line", "in red", "answers below", "comments below", "responses below") {
+		return true
+	}
+	return len(w.opening) <= maxPointer && containsAny(opening, "fyi", "see below", "note below", "message below", "mail below",
+		"thread below", "looping", "forwarding", "passing this", "siehe unten", "zur info", "ci-dessous", "pour info", "ver abajo", "zie hieronder")
+}
+
+func hasAttribution(lines []line) bool {
+	for i := 1; i < len(lines); i++ {
+		if lines[i].quoted && isAttribution(lines[i-1].text) {
+			return true
+		}
+	}
+	return false
+}
+
+// isAttribution recognises "On Monday, Ana wrote:".
+func isAttribution(text string) bool {
+	return strings.HasSuffix(text, ":") && len(text) < 250 &&
+		(strings.HasSuffix(text, "wrote:") || strings.HasSuffix(text, "writes:") || strings.ContainsAny(text, "@0123456789") &&
+			containsAny(text, "schrieb", "a écrit", "escribió", "ha scritto", "schreef", "escreveu", "skrev", "napisał", "писал"))
+}
+
+func isForwardMark(text string) bool {
+	if len(text) > 60 || text[0] != '-' && !strings.HasSuffix(text, ":") {
+		return false
+	}
+	return containsAny(strings.ToLower(text), "forwarded message", "forwarded by", "weitergeleitete", "message transféré",
+		"message réexpédié", "mensaje reenviado", "messaggio inoltrato", "doorgestuurd bericht", "mensagem encaminhada")
+}
+
+// startsUnmarkedHistory recognises how Outlook and Yahoo quote: a divider, a block
+// of header lines or a dated attribution, and then the earlier mail as it was.
+func startsUnmarkedHistory(lines []line) bool {
+	text := lines[0].text
+	if len(lines) < 2 || lines[1].quoted {
+		return false
+	}
+	if text[0] == '-' {
+		return containsAny(strings.ToLower(text), "original message", "ursprüngliche nachricht", "message d'origine", "mensaje original") &&
+			!hasQuoteMarks(lines)
+	}
+	if isAttribution(text) {
+		return strings.HasPrefix(text, "On ") && strings.ContainsAny(text, "0123456789") && !hasQuoteMarks(lines)
+	}
+	return hasLabel(lines[:1], "From", "Von", "De", "Van", "Da", "Från", "Fra") &&
+		hasLabel(lines[:min(len(lines), 7)], "Subject", "Betreff", "Objet", "Asunto", "Onderwerp", "Oggetto", "Assunto", "Ämne", "Emne")
+}
+
+// hasQuoteMarks reports whether quoting soon follows, in which case unmarked lines are answers.
+func hasQuoteMarks(lines []line) bool {
+	return slices.ContainsFunc(lines[:min(len(lines), 7)], func(l line) bool { return l.quoted })
+}
+
+func hasLabel(lines []line, labels ...string) bool {
+	return slices.ContainsFunc(lines, func(l line) bool {
+		label, _, found := strings.Cut(l.text[:min(len(l.text), 14)], ":")
+		return found && slices.Contains(labels, strings.Trim(label, "* "))
+	})
+}
+
+type subjectPrefix int
+
+const (
+	noPrefix subjectPrefix = iota
+	reply
+	forward
+)
+
+// cutPrefixes strips each "Re:", "Fwd:" and "[list]" from a subject, and says which of the two came first.
+func cutPrefixes(subject string) (bare string, first subjectPrefix) {
+	for {
+		rest := subject
+		if strings.HasPrefix(rest, "[") {
+			_, rest, _ = strings.Cut(rest, "]")
+		}
+		word, rest, found := strings.Cut(rest, ":")
+		prefix := noPrefix
+		switch strings.ToLower(strings.TrimSpace(word)) {
+		case "re", "aw", "sv", "antw", "r", "res", "odp", "回复":
+			prefix = reply
+		case "fw", "fwd", "wg", "tr", "rv", "enc", "i", "vs", "doorst", "pd", "转发":
+			prefix = forward
+		}
+		if !found || prefix == noPrefix {
+			return subject, first
+		}
+		subject, first = strings.TrimSpace(rest), cmp.Or(first, prefix)
+	}
+}

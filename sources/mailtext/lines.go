@@ -1,0 +1,186 @@
+package mailtext
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/checkins/checkins/internal/htmltext"
+	"github.com/checkins/checkins/internal/ids"
+)
+
+// line is one line of a mail's text, never with a line end or leading quote marks.
+type line struct {
+	text   string
+	quoted bool
+	// wrapped says that the line goes on from the one before, which the sender's program broke.
+	wrapped bool
+	// ours marks a line that describes the mail, such as an attachment's name.
+	ours bool
+	// added marks a line that only another version of the mail has.
+	added bool
+}
+
+func note(text string) []line { return []line{{text: "[" + text + "]", ours: true}} }
+
+const (
+	// A plain line at least this long was probably broken to fit.
+	wrapWidth = 55
+	// A short line may be repeated with a meaning, as "Cancelled" is under two flights.
+	minRepeat = 100
+)
+
+// split cleans text into lines. hardWrapped is set for plain text.
+func (w *walker) split(text string, hardWrapped bool) []line {
+	lines := make([]line, 0, min(strings.Count(text, "\n")+1, w.lines))
+	broken := false
+	for raw := range strings.Lines(text) {
+		if w.lines == 0 {
+			w.leaveOut(errTooLarge)
+			w.unlisted = append(w.unlisted, ids.Hash(strings.TrimSpace(text)))
+			break
+		}
+		rest, quoted := cutQuoteMarks(raw)
+		l := line{text: withoutLinks(oneLine(rest)), quoted: quoted}
+		if !hasContent(l.text) {
+			broken = false
+			continue
+		}
+		l.wrapped = broken && lines[len(lines)-1].quoted == quoted && !startsItem(l.text)
+		broken = hardWrapped && len(raw) > wrapWidth && !strings.HasSuffix(l.text, ":")
+		lines = append(lines, l)
+		w.lines--
+	}
+	return lines
+}
+
+func cutQuoteMarks(raw string) (rest string, quoted bool) {
+	for i := range len(raw) {
+		switch raw[i] {
+		case '>':
+			quoted = true
+		case ' ', '\t':
+		default:
+			return raw[i:], quoted
+		}
+	}
+	return "", quoted
+}
+
+// startsItem reports whether a line opens a list entry or a "Label: value" row.
+func startsItem(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	return first == "-" || first == "*" || first == "•" || strings.HasSuffix(first, ":") && first[0] < 'a'
+}
+
+// hasContent is false for a blank line, a rule or stray punctuation.
+func hasContent(text string) bool {
+	for _, r := range text {
+		if r < utf8.RuneSelf && (isAlphanumeric(byte(r)) || r == '?') || r >= utf8.RuneSelf && (r < '─' || r > '▟') && !unicode.IsPunct(r) {
+			return true
+		}
+	}
+	return false
+}
+
+// oneLine collapses white space, drops invisible characters and shortens drawn rules.
+func oneLine(text string) string {
+	text = strings.TrimSpace(text)
+	if isTidy(text) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for _, r := range text {
+		switch n := len(out); {
+		case r > ' ' && r < 0x7f:
+			if c := byte(r); n < 3 || !isRule(c) || out[n-1] != c || out[n-2] != c || out[n-3] != c {
+				out = append(out, c)
+			}
+		case unicode.IsSpace(r):
+			if n > 0 && out[n-1] != ' ' {
+				out = append(out, ' ')
+			}
+		case !htmltext.Invisible(r):
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return strings.TrimSuffix(string(out), " ")
+}
+
+// isTidy spares most lines a copy.
+func isTidy(text string) bool {
+	var previous byte
+	for i := range len(text) {
+		c := text[i]
+		if c-' ' > '~'-' ' || c == previous && (c == ' ' || isRule(c)) {
+			return false
+		}
+		previous = c
+	}
+	return true
+}
+
+func isRule(c byte) bool { return c == '-' || c == '=' || c == '_' || c == '*' || c == '~' || c == '.' }
+
+// paragraphs yields each line together with those that continue it.
+func paragraphs(lines []line) iter.Seq[[]line] {
+	return func(yield func([]line) bool) {
+		for start, end := 0, 1; start < len(lines); start, end = end, end+1 {
+			for end < len(lines) && lines[end].wrapped && lines[end].quoted == lines[start].quoted {
+				end++
+			}
+			if !yield(lines[start:end]) {
+				return
+			}
+		}
+	}
+}
+
+// join writes one line for each paragraph, and a long paragraph only once.
+func join(lines []line) string {
+	size := 0
+	for _, l := range lines {
+		size += len(l.text) + len("\n> ")
+	}
+	var out strings.Builder
+	out.Grow(size)
+	written := map[line]bool{}
+	for paragraph := range paragraphs(lines) {
+		l := unwrap(paragraph)
+		if len(l.text) >= minRepeat {
+			if written[line{text: l.text}] || written[l] {
+				continue
+			}
+			written[l] = true
+		}
+		if out.Len() > 0 {
+			out.WriteByte('\n')
+		}
+		if l.quoted {
+			out.WriteString("> ")
+		}
+		out.WriteString(l.text)
+	}
+	return out.String()
+}
+
+func unwrap(paragraph []line) line {
+	l := line{text: paragraph[0].text, quoted: paragraph[0].quoted, ours: paragraph[0].ours}
+	if len(paragraph) == 1 {
+		return l
+	}
+	size := 0
+	for _, piece := range paragraph {
+		size += len(piece.text) + 1
+	}
+	var text strings.Builder
+	text.Grow(size)
+	text.WriteString(l.text)
+	for _, piece := range paragraph[1:] {
+		text.WriteByte(' ')
+		text.WriteString(piece.text)
+	}
+	l.text = text.String()
+	return l
+}

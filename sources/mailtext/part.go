@@ -1,0 +1,134 @@
+package mailtext
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"net/url"
+	"path"
+	"strings"
+
+	"github.com/checkins/checkins/internal/htmltext"
+)
+
+const (
+	maxFileName = 120
+)
+
+// part is what a part's header says about it.
+type part struct {
+	kind, encoding, name string
+	params               map[string]string
+	attached, embedded   bool
+}
+
+func describePart(h fields, assumed string) part {
+	p := part{encoding: strings.ToLower(strings.Trim(h.Get("Content-Transfer-Encoding"), "\"; \t"))}
+	if p.kind, p.params = mediaType(h.Get("Content-Type")); !strings.Contains(p.kind, "/") {
+		p.kind = assumed
+	}
+	field := h.Get("Content-Disposition")
+	disposition, params := mediaType(field)
+	p.attached = disposition == "attachment"
+	p.embedded = !p.attached && strings.HasPrefix(p.kind, "image/") && h.Get("Content-Id") != ""
+	if name := cmp.Or(params["filename"], p.params["name"], extendedName(field)); name != "" {
+		p.name, _ = truncate(decodeWords(decodeCharset([]byte(name), p.params["charset"])), maxFileName)
+	}
+	return p
+}
+
+// extendedName reads an RFC 2231 file name in a charset that package mime passes over.
+func extendedName(field string) string {
+	_, value, _ := strings.Cut(field, "filename*=")
+	value, _, _ = strings.Cut(value, ";")
+	label, rest, _ := strings.Cut(strings.Trim(value, `"`), "'")
+	_, escaped, _ := strings.Cut(rest, "'")
+	name, _ := url.PathUnescape(escaped)
+	return decodeCharset([]byte(name), label)
+}
+
+func (p part) hasExtension(extension string) bool {
+	return strings.EqualFold(path.Ext(p.name), extension)
+}
+
+func (p part) isMessage() bool {
+	return p.kind == "message/rfc822" || p.kind == "message/global" || p.kind == "message/news" || p.hasExtension(".eml")
+}
+
+func (p part) isCalendar() bool {
+	return p.kind == "text/calendar" || p.kind == "application/ics" || p.hasExtension(".ics")
+}
+
+func (p part) isText() bool {
+	switch p.kind {
+	case "text/plain", "text/html", "text/enriched", "text/markdown", "message/delivery-status":
+		return true
+	case "text/rfc822-headers", "text/x-amp-html", "text/watch-html":
+		return false
+	}
+	return strings.HasPrefix(p.kind, "text/") && !p.attached && p.name == ""
+}
+
+// label names an attachment. A picture within the page and a signature are none.
+func (p part) label() []line {
+	switch {
+	case p.embedded, strings.HasSuffix(p.kind, "-signature"):
+		return nil
+	case p.name != "":
+		return note("Attached: " + p.name)
+	case p.attached, !strings.HasPrefix(p.kind, "text/") && !p.isText():
+		kind, _ := truncate(oneLine(p.kind), maxFileName)
+		return note("Attached: " + kind)
+	}
+	return nil
+}
+
+// content returns a text part as UTF-8, as far as the limit on text allows.
+func (w *walker) content(p part, body io.Reader) string {
+	raw := bytes.NewBuffer(make([]byte, 0, 4096))
+	// An error here is a part left unclosed, or one that the input or the multipart reports.
+	_, _ = raw.ReadFrom(io.LimitReader(body, int64(w.textBytes)))
+	if w.textBytes -= raw.Len(); w.textBytes == 0 {
+		w.leaveOut(errTooLarge)
+	}
+	text := decodeCharset(decodeTransfer(raw.Bytes(), p.encoding), p.params["charset"])
+	if strings.Contains(text, "\r") {
+		text = string(unixLines([]byte(text)))
+	}
+	return text
+}
+
+func (w *walker) text(p part, body io.Reader) []line {
+	source := w.content(p, body)
+	if p.kind != "text/html" && !startsAsHTML(source) {
+		return w.split(unflow(source, p.params), true)
+	}
+	page := htmltext.Read(source)
+	return append(w.split(page.Text, false), w.bookingData(page.Data)...)
+}
+
+// startsAsHTML spots a page sent as plain text.
+func startsAsHTML(text string) bool {
+	text = strings.TrimSpace(text)
+	start := strings.ToLower(text[:min(len(text), 14)])
+	return strings.HasPrefix(start, "<html") || start == "<!doctype html"
+}
+
+// unflow joins the lines of RFC 3676 text that was broken inside words.
+func unflow(text string, params map[string]string) string {
+	if !strings.EqualFold(params["format"], "flowed") || !strings.EqualFold(params["delsp"], "yes") {
+		return text
+	}
+	var out strings.Builder
+	continues := false
+	for l := range strings.Lines(text) {
+		if continues && strings.HasPrefix(l, ">") {
+			l = strings.TrimPrefix(strings.TrimLeft(l, ">"), " ")
+		}
+		if continues = strings.HasSuffix(l, " \n") && l != "-- \n"; continues {
+			l = l[:len(l)-2]
+		}
+		out.WriteString(l)
+	}
+	return out.String()
+}
