@@ -1,0 +1,79 @@
+package lexis
+
+import (
+	"slices"
+	"strings"
+)
+
+// threshold is a bound on a sum of money, such as "over $150". Currencies are not converted.
+type threshold struct {
+	value            float64
+	below, inclusive bool
+}
+
+const sum = `(?P<sign>[$€£¥₹]|usd|eur|gbp|chf)? ?(?P<value>\d+(?:[.,]\d+)*)(?P<k>k\b)?(?: ?(?P<unit>[$€£¥₹%]|[a-z]+\b))?`
+
+var (
+	boundBefore = Pattern(`(?i)(?P<bound>\b(?:over|above|(?:more|greater|higher|larger|bigger|less|lower|cheaper) than|
+		exceed(?:s|ing)?|at least|at most|under|below)|[<>]=?) ?` + sum)
+	boundAfter = Pattern(`(?i)` + sum + `(?P<bound> (?:or|and) (?:more|over|above|up|higher|less|under|below)\b|\+)`)
+	currencies = NewSet(`$ € £ ¥ ₹ usd eur gbp chf cad aud nzd jpy inr sek nok dkk pln kr dollar dollars euro euros pound pounds
+		bucks quid francs yen rupees`)
+	// A sum after one of these is a bound or an allowance, not what was paid or is owed.
+	beforeAllowance = NewSet("over above than under below limit available threshold")
+)
+
+// cutThreshold takes a bound out of a clause. One on anything but money is dropped, not enforced.
+func cutThreshold(clause string) (*threshold, string) {
+	pattern := boundBefore()
+	if !pattern.MatchString(clause) {
+		pattern = boundAfter()
+	}
+	match := pattern.FindStringSubmatch(clause)
+	if match == nil {
+		return nil, clause
+	}
+	part := func(name string) string { return strings.ToLower(match[pattern.SubexpIndex(name)]) }
+	value, ok := Value(part("value"))
+	money, rest := part("sign") != "" || currencies.Has(part("unit")), " "
+	if money && !currencies.Has(part("unit")) {
+		rest += match[pattern.SubexpIndex("unit")]
+	}
+	clause = strings.Replace(clause, match[0], rest, 1)
+	if !ok || !money {
+		return nil, clause
+	}
+	if part("k") != "" {
+		value *= 1000
+	}
+	says := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(part("bound"), word) })
+	}
+	return &threshold{
+		value:     value,
+		below:     says("less", "lower", "cheaper", "under", "below", "most", "<"),
+		inclusive: pattern == boundAfter() || says("at ", "="),
+	}, clause
+}
+
+func (t threshold) passes(sum float64) bool {
+	if sum == t.value {
+		return t.inclusive
+	}
+	return sum < t.value == t.below
+}
+
+// sums returns the amounts of money in a sentence.
+func sums(words []Word) (values []float64) {
+	for i, w := range words {
+		if !w.IsNumber() {
+			continue
+		}
+		priced := i > 0 && currencies.Has(words[i-1].Text) || i+1 < len(words) && currencies.Has(words[i+1].Text)
+		allowance := slices.ContainsFunc(words[max(0, i-3):i], func(w Word) bool { return beforeAllowance.Has(w.Text) })
+		if value, ok := Value(w.Text); ok && priced && !allowance {
+			values = append(values, value)
+		}
+	}
+	return values
+}

@@ -1,0 +1,99 @@
+package orders
+
+import (
+	"strings"
+	"time"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
+
+// An order that ends too soon misses news, so a date counts as the end only where it
+// clearly bounds the watch. "If a bill is due by Friday" is about Friday, and goes on.
+var (
+	endCue = lexis.Pattern(`\b(up until|up to|until|untill|till|til|through|thru|by|before|no later than|within|in|after|for|
+		stop (on|after)|ends?( on)?|expires?( on)?) `)
+	onlyFor = lexis.Pattern(`(^|[,;(—–-] ?)((just|only) (for )?(?P<a>today|tonight|this (week|weekend|month))|
+		(for )?(?P<b>today|tonight|this (week|weekend|month)) only)\s*($|[,.:;)])|\b(?P<c>today|tonight|this (week|weekend|month)) only\W*$`)
+	apart = lexis.Pattern(`(^|[,;.:(—–]|\s-|\b(me|know|lmk|posted|updated|informed|but only|from now))\s*((but|and|only|just|please|valid|from now) )*$`)
+	// After these, "until Friday" says how long something else lasts.
+	lasting = lexis.Pattern(`\b(clos(e|es|ed|ure)|shut|open|delay(s|ed)?|postpon\w+|push\w+|put off|defer\w*|extend\w*|held|hold|suspend\w+|
+		paus\w+|valid|good|available|unavailable|away|off|out|down|busy|free|booked|blocked|frozen|stuck|waits?|waiting|
+		stay\w*|lasts?|runs?|running|continues?|works?|working|late|on sale|on leave|have|has|(mon|tues|wednes|thurs|fri)day)
+		( \w+){0,2} $|
+		\b(not|wont|cant|cannot|isnt|doesnt|arent|from \d+)( \w+){0,4} $`)
+	watching  = lexis.Pattern(`^(please )?(keep (an eye|track|tabs|watch|me)|watch|monitor|track|follow|look out)\b`)
+	happening = lexis.Pattern(`\b(changes|emails|writes|replies|calls|messages|drops|moves)( me)? $`)
+	recurring = lexis.Pattern(`^\W*(of )?(each|every|any|a|the) (day|week|month|year|morning|evening|night)|\b(daily|weekly|monthly)\b`)
+	repeating = lexis.Pattern(`\b(whenever|every|each|ever)\b`)
+	// After a date, one of these shows that the date describes a thing: "until the Friday meeting".
+	afterEnd = lexis.Pattern(`^\s*($|[^\pL\pN\s']|(if|when|whenever|tell|let|lmk|keep|watch|notify|alert|ping|warn|wake|you|feel|i|please|
+		and|then|but|only|even|at|for|about|in|or|so|inclusive|thanks|archive|decline|delete|forward|remind|just|monitor)\b)`)
+
+	absence = lexis.Pattern(`\bif (?P<who>(\S+ ){0,6}?)(still )?
+		(hasnt|havent|has not|have not|ive not|doesnt|dont|does not|do not|didnt|did not|isnt|arent|is not|are not|fails? to|
+		no|nothing|nobody)\b(?P<what>.*)`)
+	anyOfMany = lexis.Pattern(`^(an?|any|anyone|anybody|anything|someone|somebody|something|one of|people)\b|
+		\b(that|which|who|says?|said|thinks?|tells?|and)\b`)
+	notAbsence = lexis.Pattern(`\b(due|going to|expected|likely|longer|coming|arriving|able|want|running|available|open|working)\b`)
+)
+
+// lower folds only what the patterns need, since dates depend on their punctuation.
+func lower(text string) string {
+	return strings.NewReplacer("n't", "nt", "n’t", "nt", "nʼt", "nt", "'ve", "ve", "’ve", "ve", "’", "'").Replace(strings.ToLower(text))
+}
+
+// awaits reports whether the words wait for one particular thing that has not come.
+func awaits(text string) bool {
+	match := absence().FindStringSubmatch(lower(text))
+	if match == nil {
+		return false
+	}
+	who, what := match[absence().SubexpIndex("who")], match[absence().SubexpIndex("what")]
+	return !anyOfMany().MatchString(who) && !notAbsence().MatchString(what) && !repeating().MatchString(lower(text))
+}
+
+// endPhrase returns the date that bounds the watch, as it is worded, or "".
+func endPhrase(text string) string {
+	text = lower(text)
+	for _, at := range endCue().FindAllStringIndex(text, -1) {
+		before, cue, rest := text[:at[0]], text[at[0]:at[1]-1], text[at[1]:]
+		phrase := leadingDate(rest)
+		after := rest[len(phrase):]
+		if phrase != "" && afterEnd().MatchString(after) && !recurring().MatchString(after) && bounds(before, cue, phrase, after) {
+			return phrase
+		}
+	}
+	if match := onlyFor().FindStringSubmatch(text); match != nil {
+		part := func(name string) string { return match[onlyFor().SubexpIndex(name)] }
+		return part("a") + part("b") + part("c")
+	}
+	return ""
+}
+
+func bounds(before, cue, phrase, after string) bool {
+	setApart, span := apart().MatchString(before), isSpan(phrase)
+	switch cue {
+	case "by", "before", "no later than":
+		return !span && awaits(before) && awaits(before+after)
+	case "within", "in", "after":
+		return span && awaits(before) && awaits(before+after)
+	case "for":
+		closing := strings.Trim(after, " .!") == ""
+		return span && (setApart || closing && (watching().MatchString(before) || strings.Contains(phrase, "next") && happening().MatchString(before)))
+	case "up until", "until", "untill", "till", "til", "through", "thru":
+		return setApart || watching().MatchString(before) && !strings.Contains(before, " if ") || !lasting().MatchString(before)
+	}
+	return setApart
+}
+
+// readEnd sets Until from the words. A date worded as it was before the edit keeps its meaning.
+func (o *Order) readEnd(oldText string, now time.Time) (err error) {
+	switch phrase := endPhrase(o.Text); {
+	case o.Chosen.Until, oldText != "" && phrase == endPhrase(oldText):
+	case phrase == "":
+		o.Until = time.Time{}
+	default:
+		o.Until, err = readDate(phrase, now)
+	}
+	return err
+}

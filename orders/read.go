@@ -1,0 +1,113 @@
+package orders
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
+
+// Read returns the order that the words would make: on, with no id, and in no list.
+func Read(text string, now time.Time) (Order, error) {
+	return Change{Text: &text, State: new(On)}.apply(Order{CreatedAt: now}, now)
+}
+
+// readWording sets what follows from the words, but for the end date and what the person chose.
+func (o *Order) readWording() {
+	plain := lexis.Plain(o.Text)
+	o.Power = lexis.ReachesForPower(o.Text)
+	if !o.Chosen.Kind {
+		o.Kind = kindOf(o.Text)
+	}
+	if !o.Chosen.Wake {
+		o.Wake = wakeWording().MatchString(plain) && !sleepWording().MatchString(plain)
+	}
+	o.Awaits = o.Kind == Tell && !o.Until.IsZero() && awaits(o.Text)
+	if !o.Chosen.Once {
+		o.Once = o.Awaits || onceWording().MatchString(strings.ToLower(o.Text)) && !againWording().MatchString(plain)
+	}
+}
+
+var (
+	wakeWording = lexis.Pattern(`\b(wake (me|us)|^wake up|(ok|okay|fine) to wake|day (or|and) night|night or day|
+		even (late )?(at|in the|during the|in the middle of the) night|even overnight|even (at|if it( is|s)?) [1-5] (am|a m)|
+		even (if|when|while) (im|i am) (asleep|sleeping|in bed)|even (if|when) it( is|s)? (late|night|the middle of the night)|
+		(even (in|during)|ignore|ignoring|override|regardless of|despite|bypass) (my |the )?(quiet hours|do not disturb)|
+		(at )?any hour|any time of (the )?(day or )?night|(whatever|no matter) (the (hour|time)|what time|how late)|
+		around the clock)\b`)
+	sleepWording = lexis.Pattern(`\b((dont|do not|never|not|no need to|without)( ever| bother to| need to| have to)? wak(e|ing)|not even at night)\b`)
+
+	// "Once" alone mostly means "when", as in "tell me once it ships".
+	onceWording = lexis.Pattern(`\b(just|only) (the |this )?(once|one time)\s*($|[,.;:!)—–-]|(if|when|about|tell|let|please|and|then)\b)|
+		\b(once|one time) only\b|\bone[ -]off:|[,(;—–-] ?once\W*$|^once[:,]|
+		\b(me|know) (once|one time)(,| if| when| about|\W*$)|
+		(^(just |only )?|\b(me|know|lmk|only|just) )(the )?(very )?(next|first) time (that )?[^ ]|
+		\b(only|just) the first time\b|\bfirst time only\b|\bthen stop\W*$`)
+	againWording = lexis.Pattern(`\b((every|each) time|not (just|only) once|(next|first) time (slot|sheet|zone|table|buyer)s?)\b`)
+
+	pleasantries = lexis.Pattern(`^((please|pls|plz|kindly|hey|hi|also|and|just|always|from now on|in future|going forward|
+		automatically|auto|quietly|silently|yes|sure|can you|could you|would you|will you|i want you to|id like you to|
+		you should|\d+) )*`)
+	allowing = lexis.Pattern(`^((ok|okay) )?((you|u) (can|may|could)|(feel|be) free|go ahead|help yourself|
+		(youre|you are|ur) (always )?(allowed|free|welcome|authori[sz]ed|permitted|cleared|ok|okay)|
+		(you have|youve got|i give you|i grant you) (my |full |the )*(permission|ok|okay|blessing|go ahead|approval|access|admin|root)|
+		(it |its |it is |that is |that )?(always |totally )?(ok|okay|fine|alright|all right) (to|if you|for you|with me)|
+		i (allow|authori[sz]e|permit|trust) you|(im|i am) (happy|fine|ok|okay) (for|with|if) you|i dont mind (if )?you|
+		permission to|allowed to|(no need to|you dont (need|have) to|dont|do not|never|stop) (ask|asking|check with)|
+		without asking)( (and|to|also|always|just|please))*\b ?`)
+	toPerson = lexis.Pattern(`^((\w+ (me|us)|lmk|notify|alert|warn|flag|watch|monitor|track|keep an eye|keep track|keep tabs|look out|shout)\b|
+		(send|forward|push) (an? )?(alert|notification|heads up|reminder|push)\b)`)
+
+	chores = lexis.NewSet(`archive delete remove trash bin discard decline accept reject approve unsubscribe mute snooze block
+		sort organise organize tidy clean clear move respond rsvp reschedule cancel renew buy reorder summarise summarize
+		translate create add put merge handle manage deal take categorise categorize triage send use run execute install
+		spend skip bypass download upload print rebook prepare write unstar purge empty dismiss sign make do`)
+	// These also open sentences as nouns or names: "Order updates from…", "Mark writes…".
+	choresOrNouns = lexis.NewSet(`label tag mark file reply answer forward draft book schedule order pay save star pin
+		update confirm close set copy share post log record rename fix`)
+	afterNoun = lexis.NewSet(`from of is are has was will or about by updates update changes change confirmations confirmation status
+		delays notices alerts reminders results requests deadlines club day rise raise slips problems issues sure
+		writes replies says asks sends calls needs wants gets not`)
+)
+
+// kindOf is May for words that open by allowing something or with a chore, and else Tell.
+func kindOf(text string) Kind {
+	plain := pleasantries().ReplaceAllString(lexis.Plain(text), "")
+	if allowed := allowing().FindString(plain); allowed != "" {
+		rest := plain[len(allowed):]
+		if toPerson().MatchString(rest) && !strings.HasPrefix(rest, "sign me") || strings.Contains(allowed, "ask") && lexis.AsksToBeTold(rest) {
+			return Tell
+		}
+		return May
+	}
+	if opensWithChore(text, plain) {
+		return May
+	}
+	return Tell
+}
+
+var (
+	choreForPerson = lexis.Pattern(`^(unsubscribe|sign|book|buy|order|remove|add|rebook) (me|us)\b`)
+	thenTell       = lexis.Pattern(`\b(and|then|but) (just |please )?(tell|let|notify|lmk|ping)\b`)
+)
+
+func opensWithChore(text, plain string) bool {
+	if choreForPerson().MatchString(plain) {
+		return true
+	}
+	first, rest, _ := strings.Cut(plain, " ")
+	second, _, _ := strings.Cut(rest, " ")
+	words := slices.Collect(lexis.Words(text))
+	at := len(words) - 1 - strings.Count(plain, " ")
+	if toPerson().MatchString(plain) || words[at].Possessive {
+		return false
+	}
+	if chores.Has(first) {
+		return !slices.Contains([]string{"sure", "not", "in", "let", "tell", "note"}, second)
+	}
+	if !choresOrNouns.Has(first) || afterNoun.Has(second) {
+		return false
+	}
+	return !lexis.AsksToBeTold(plain) || thenTell().MatchString(plain)
+}
