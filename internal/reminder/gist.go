@@ -1,0 +1,88 @@
+// Package reminder tells a reminder of news already told from further news on the same topic.
+// When in doubt it says news, since a miss is worse than a repeat.
+package reminder
+
+import (
+	"encoding/binary"
+	"hash/fnv"
+	"slices"
+	"time"
+
+	"github.com/checkins/checkins/sources"
+)
+
+// Gist is what a thing said, as hashes. It holds no text, and is at most about 2 kB of JSON.
+// The zero Gist neither repeats nor is repeated.
+type Gist struct {
+	// Facts are the current times, dates, sums, codes and kinds of change; Old, those that it supersedes.
+	Facts hashes `json:"facts,omitempty"`
+	Old   hashes `json:"old,omitempty"`
+	// Needs are the words that earlier news must have had for this to add nothing.
+	Needs hashes `json:"needs,omitempty"`
+	// Words are its other stems, and facts that it implies, such as the weekday of a date.
+	Words hashes `json:"words,omitempty"`
+	// Restates says that the thing is tied to one event closely enough to be a reminder of it.
+	Restates bool `json:"restates,omitempty"`
+	// Day is when it came, in days since 1970. Reach is how many days back the news that it repeats can be.
+	Day   int64 `json:"day,omitempty"`
+	Reach int64 `json:"reach,omitempty"`
+}
+
+// How many hashes a gist keeps. A thing with more facts or needs than fit is always news.
+const maxFacts, maxNeeds, maxWords = 48, 96, 192
+
+// Of returns the gist of a thing, leaving out quoted history. The judge's note may be
+// anything: only its words that are in the thing count, to show which part was the news.
+func Of(t sources.Thing, note string) Gist {
+	r := read(t, note)
+	return Gist{
+		Facts:    hashesOf(r.facts, maxFacts),
+		Old:      hashesOf(r.old, maxFacts),
+		Needs:    hashesOf(r.needs, maxNeeds),
+		Words:    hashesOf(slices.Concat(r.implied, r.words), maxWords),
+		Restates: r.restates() && !t.Cut && len(r.facts) <= maxFacts && len(r.old) <= maxFacts && len(r.needs) <= maxNeeds,
+		Day:      max(0, t.At.Unix()) / int64(24*time.Hour/time.Second),
+		Reach:    r.reach(),
+	}
+}
+
+// Repeats reports whether g adds nothing to the earlier news.
+func (g Gist) Repeats(earlier Gist) bool {
+	if !g.Restates || len(earlier.Words) == 0 || earlier.Day > 0 && g.Day-earlier.Day > g.Reach {
+		return false
+	}
+	for _, fact := range g.Facts.list() {
+		if earlier.Old.has(fact) || !earlier.Facts.has(fact) && !earlier.Words.has(fact) {
+			return false
+		}
+	}
+	for _, fact := range g.Old.list() {
+		if earlier.Facts.has(fact) || len(earlier.Old) > 0 && !earlier.Old.has(fact) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(g.Needs.list(), func(word uint32) bool { return !earlier.Words.has(word) })
+}
+
+// hashes is a packed list of 32-bit hashes, which JSON writes as one short string.
+type hashes []byte
+
+func hashesOf(items []string, limit int) (packed hashes) {
+	for _, item := range items {
+		h := fnv.New32a()
+		h.Write([]byte(item))
+		if len(packed) < 4*limit && !packed.has(h.Sum32()) {
+			packed = h.Sum(packed)
+		}
+	}
+	return packed
+}
+
+func (h hashes) list() (list []uint32) {
+	for ; len(h) >= 4; h = h[4:] {
+		list = append(list, binary.BigEndian.Uint32(h))
+	}
+	return list
+}
+
+func (h hashes) has(hash uint32) bool { return slices.Contains(h.list(), hash) }
