@@ -16,9 +16,10 @@ var (
 	number = pattern(`\+?\(?\d+(?:(?:\)?` + gap + `?\(|\)` + gap + `?|` + gap + `|/)\d+)*(?::\d\d)?`)
 
 	dateOrTime = pattern(`\b(?:(?:19|20)\d\d[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|\d\d?:\d\d|` +
-		`\d\d?\.\d\d?\.?\p{Pd}\d\d?\.\d\d?)\b`)
+		`\d\d?\.\d\d?\.?\p{Pd}\d\d?\.\d\d?)\b|^\d\d[./-]\d\d[./-]\d\d(?: |$)`)
 	phoneShape = pattern(`^\+|^\(?0|^\(\d{2,4}\)|\b\d{3}\)?` + gap + `\d{3}` + gap + `\d{4}\b|^1?8(?:00|33|44|55|66|77|88)\d{7}$`)
-	localShape = pattern(`^\d{3}-\d{4}$`)
+	// localShape leaves out round numbers, which make a range: "500-1000".
+	localShape = pattern(`^\d{3}-\d{3}[1-9]$`)
 	callCue    = pattern(`(?i)\b(?:call|phone|telephone|tel|dial|ring|text|sms|whatsapp|mobile|hotline|helpline|fax|contact)\b` +
 		`(?:\W+(?:us|me|him|her|them|back|now|today|support|number|at|on|to|is))*\W*$`)
 	referenceCue = pattern(`(?i)(?:[#$€£¥]|\b(?:booking|order|invoice|ticket|tracking|parcel|reference|ref|confirmation|reservation|flight|case)\b` +
@@ -70,6 +71,8 @@ func isPhone(before, found string) bool {
 	case callCue().MatchString(before):
 		return true
 	case referenceCue().MatchString(before), strings.TrimRight(before, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") != before:
+		return false
+	case digits > 15 && found[0] == '0': // longer than any phone number, as a parcel's is
 		return false
 	default:
 		return digits >= 9 && phoneShape().MatchString(found) || localShape().MatchString(found)

@@ -1,0 +1,71 @@
+package ntfy_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/tell"
+	"github.com/checkins/checkins/tell/internal/standin"
+	"github.com/checkins/checkins/tell/ntfy"
+	"github.com/checkins/checkins/tell/telltest"
+)
+
+type message struct {
+	Title, Message string
+	Priority       int
+}
+
+func start(t *testing.T, service *standin.Server) *ntfy.Teller {
+	teller, err := ntfy.New(ntfy.Options{Topic: "t0pic", Token: "tk_s3cret", Endpoint: service.URL})
+	require.NoError(t, err)
+	return teller
+}
+
+func TestContract(t *testing.T) {
+	telltest.Run(t, func(t *testing.T, state telltest.State) telltest.Channel {
+		service := standin.InState(t, state, map[telltest.State]standin.Answer{
+			telltest.Working:    {Status: 200, Body: `{"event": "message"}`},
+			telltest.Throttling: standin.Throttled(),
+			telltest.Refusing:   {Status: 413},
+		})
+		read := func(r standin.Request) string {
+			m := standin.Decode[message](t, r.Body)
+			assert.Less(t, len(m.Message), 4096)
+			assert.Less(t, len(r.Body), 8192)
+			return m.Title + "\n" + m.Message
+		}
+		return telltest.Channel{Teller: start(t, service), Received: service.Texts(read), Secrets: []string{"t0pic", "s3cret"}}
+	})
+}
+
+func TestPublishesJSONToTheRoot(t *testing.T) {
+	service := standin.Start(t, standin.Answer{Status: 200})
+	n := tell.Notice{ID: "n1", Title: "Trip", Note: "Moved", Why: "You asked", Link: "https://example.com/1"}
+	require.NoError(t, start(t, service).Tell(t.Context(), n))
+	sent := service.Requests()[0]
+	assert.Equal(t, "/", sent.URL.Path)
+	assert.Equal(t, "Bearer tk_s3cret", sent.Header.Get("Authorization"))
+	assert.JSONEq(t, `{
+		"topic": "t0pic", "sequence_id": "n1", "title": "Trip", "message": "Moved\nYou asked",
+		"priority": 3, "click": "https://example.com/1"
+	}`, string(sent.Body))
+}
+
+func TestPriority(t *testing.T) {
+	for want, n := range map[int]tell.Notice{2: {Silent: true, Urgent: true}, 3: {}, 5: {Urgent: true}} {
+		service := standin.Start(t, standin.Answer{Status: 200})
+		require.NoError(t, start(t, service).Tell(t.Context(), n))
+		assert.Equal(t, want, standin.Decode[message](t, service.Requests()[0].Body).Priority)
+	}
+}
+
+func TestNewNamesTheBadField(t *testing.T) {
+	for cause, opts := range map[string]ntfy.Options{
+		"Topic": {Topic: "a/b"}, "without the topic": {Topic: "news", Endpoint: "https://ntfy.example/news"},
+	} {
+		_, err := ntfy.New(opts)
+		assert.ErrorContains(t, err, cause)
+	}
+}
