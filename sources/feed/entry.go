@@ -1,0 +1,92 @@
+package feed
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mmcdole/gofeed"
+
+	"github.com/checkins/checkins/internal/htmltext"
+	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/sources"
+)
+
+type entry struct {
+	*gofeed.Item
+	id, feedTitle string
+	// date is zero if the entry has none.
+	date time.Time
+}
+
+// parse returns a feed's entries, oldest first.
+func parse(body []byte) ([]entry, error) {
+	feed, err := gofeed.NewParser().Parse(bytes.NewReader(body))
+	if errors.Is(err, gofeed.ErrFeedTypeNotDetected) {
+		return nil, errNotFeed
+	}
+	if err != nil {
+		return nil, errDamaged
+	}
+	uses := map[string]int{}
+	for _, item := range feed.Items {
+		uses[identity(item)]++
+	}
+	var entries []entry
+	for _, item := range slices.Backward(feed.Items) {
+		e := entry{Item: item, id: identity(item), feedTitle: feed.Title}
+		if uses[e.id] > 1 {
+			e.id = sourcekit.Hash(e.id, item.Link, item.Title, item.Description, item.Content)
+		}
+		if date := cmp.Or(item.PublishedParsed, item.UpdatedParsed); date != nil {
+			e.date = *date
+		}
+		entries = append(entries, e)
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return a.date.Compare(b.date) })
+	return entries, nil
+}
+
+// identity leaves out dates, which some feeds renew at every download.
+func identity(item *gofeed.Item) string {
+	switch {
+	case item.GUID != "":
+		return sourcekit.Hash(item.GUID)
+	case item.Link != "" && item.Title != "":
+		return sourcekit.Hash(item.Link, item.Title)
+	}
+	return sourcekit.Hash(item.Link, item.Title, item.Description, item.Content)
+}
+
+// arrival is the entry's date, unless that is missing or in the future.
+func (e entry) arrival(now time.Time) time.Time {
+	if e.date.IsZero() || e.date.After(now) {
+		return now
+	}
+	return e.date
+}
+
+func (s *Source) thing(e entry, at time.Time) sources.Thing {
+	return sources.Thing{
+		ID: e.id, Kind: sources.KindUpdate, From: cmp.Or(e.feedTitle, s.url.Hostname()), Title: e.Title,
+		Text: htmltext.Text(cmp.Or(e.Content, e.Description)), Link: s.ownLink(e.Link), At: at,
+	}
+}
+
+// ownLink keeps an entry's link if it is https and on the feed's own site. It resolves
+// a relative one against the bare host, since the rest of the feed's address may be a secret.
+func (s *Source) ownLink(link string) string {
+	target, err := (&url.URL{Scheme: s.url.Scheme, Host: s.url.Host}).Parse(link)
+	if err != nil || link == "" || target.Scheme != "https" || target.User != nil {
+		return ""
+	}
+	site := func(u *url.URL) string { return "." + strings.TrimPrefix(strings.ToLower(u.Hostname()), "www.") }
+	if own, other := site(s.url), site(target); !strings.HasSuffix(own, other) && !strings.HasSuffix(other, own) {
+		return ""
+	}
+	return target.String()
+}

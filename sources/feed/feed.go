@@ -1,0 +1,71 @@
+// Package feed reports new entries in an RSS, Atom or JSON feed. Entries that were there
+// when the watch began are not news, nor is one that is edited, restamped or moved.
+package feed
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/checkins/checkins/internal/httpx"
+	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/sources"
+)
+
+// MaxBytes is the size of the largest feed that is read. A larger one is an error.
+const MaxBytes = 32 << 20
+
+// Options configures a [Source].
+type Options struct {
+	// URL is the feed's https or http address. It is required, and treated as a secret.
+	URL string
+	// Every is the pause between automatic polls: 15 minutes by default.
+	Every time.Duration
+	// Client has a timeout of 30 seconds by default.
+	Client *http.Client
+	// Name is by default "feed:", the address's host and a short digest of the whole address.
+	Name string
+}
+
+// Source is one feed. It is a [sources.Windower].
+type Source struct {
+	name   string
+	url    *url.URL
+	every  time.Duration
+	client *http.Client
+}
+
+// New checks the options. It makes no request.
+func New(opts Options) (*Source, error) {
+	address, err := sourcekit.WebAddress(opts.URL)
+	if err != nil {
+		return nil, fmt.Errorf("feed: URL: %w", err)
+	}
+	if opts.Every < 0 {
+		return nil, errors.New("feed: Every is negative")
+	}
+	return &Source{
+		name: cmp.Or(opts.Name, fmt.Sprintf("feed:%s#%.6s", address.Hostname(), sourcekit.Hash(address.String()))),
+		url:  address, every: cmp.Or(opts.Every, 15*time.Minute), client: httpx.Client(opts.Client),
+	}, nil
+}
+
+// Name implements [sources.TriggerSource].
+func (s *Source) Name() string { return s.name }
+
+// Between returns the entries dated in w that the feed still holds.
+func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing, error) {
+	doc, err := s.fetch(ctx, validators{}, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	var things []sources.Thing
+	for _, e := range sourcekit.Within(w, doc.entries, func(e entry) time.Time { return e.date }) {
+		things = append(things, s.thing(e, e.date))
+	}
+	return things, nil
+}

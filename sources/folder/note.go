@@ -1,0 +1,84 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/checkins/checkins/internal/linediff"
+	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/sources"
+)
+
+var errTooLarge = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
+
+// note is a file that was read, or failed to be.
+type note struct {
+	file
+	digest, text string
+	// tick tells apart saves that share one modification time.
+	tick int
+}
+
+func read(dir string, f file) note {
+	n := note{file: f}
+	if n.err == nil {
+		n.err = n.load(dir)
+	}
+	return n
+}
+
+func (n *note) load(dir string) error {
+	// OpenInRoot keeps a link that replaced the note from leading out of the folder.
+	r, err := os.OpenInRoot(dir, filepath.FromSlash(n.path))
+	if err != nil {
+		return err
+	}
+	defer r.Close()
+	content, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(content) > MaxBytes {
+		return errTooLarge
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	n.digest, n.text = sources.Digest(content), string(text)
+	return err
+}
+
+// whole is the text of a note that has no earlier version, or nothing if the note is blank.
+func (n note) whole(lead string) string {
+	if strings.TrimSpace(n.text) == "" {
+		return ""
+	}
+	return lead + "\n" + linediff.Plain(n.text)
+}
+
+func (n note) thing(text string) sources.Thing {
+	name := strings.ToValidUTF8(n.path, "\uFFFD")
+	thing := sources.Thing{
+		ID:   sourcekit.Hash(n.path, n.digest, strconv.FormatInt(n.saved.UnixNano(), 10), strconv.Itoa(n.tick)),
+		Kind: sources.KindNote, Title: name, Text: text, At: n.saved, Resource: name, Digest: n.digest,
+	}
+	if n.err == nil {
+		return thing
+	}
+	cause := n.err
+	if failed, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = failed.Err
+	}
+	thing.Problem = "could not be read: " + cause.Error()
+	if n.unlisted {
+		thing.ID = sourcekit.Hash(n.path, thing.Problem)
+	}
+	return thing
+}
