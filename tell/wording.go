@@ -33,8 +33,13 @@ func Match(t sources.Thing, note, order string) Notice {
 	n := about(t)
 	n.Kind = KindMatch
 	n.Note = inert.Note(note, maxNote)
-	n.Why = youAsked + "“" + inert.Line(order, maxWhy-utf8.RuneCountInString(youAsked+"“”")) + "”"
+	n.Why = Why(order)
 	return n
+}
+
+// Why gives an order's text as the reason for a notice, in at most 300 characters.
+func Why(order string) string {
+	return youAsked + "“" + inert.Line(order, maxWhy-utf8.RuneCountInString(youAsked+"“”")) + "”"
 }
 
 // Unchecked words a thing that the model could not judge.

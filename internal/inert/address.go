@@ -111,8 +111,9 @@ func isSuffix(before, top string) bool {
 	if slices.Contains([]string{"example", "test", "invalid", "localhost", "local", "internal"}, top) {
 		return true
 	}
-	name, err := idna.Punycode.ToASCII(before + "." + top)
-	suffix, listed := publicsuffix.PublicSuffix(name)
+	top, err := idna.Punycode.ToASCII(top)
+	_, listed := publicsuffix.PublicSuffix("name." + top)
+	suffix, _ := publicsuffix.PublicSuffix(before + "." + top) // "co.za" is listed, and "za" is not
 	return err == nil && top != "" && (listed || strings.Contains(suffix, "."))
 }
 

@@ -1,6 +1,7 @@
 package inert_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -55,6 +56,8 @@ func TestLabel(t *testing.T) {
 		"See HTTPS://a.evil.example/x":    "See a[.]evil[.]example/x",
 		"Your Amazon.co.za order":         "Your Amazon[.]co[.]za order",
 		"请访问evil.com获取":                   "请访问evil[.]com获取",
+		"xn--0.com":                       "xn--0[.]com",
+		"amazonaws.com github.io":         "amazonaws[.]com github[.]io",
 		"пример.рф":                       "пример[.]рф",
 		"evil\u200B.com":                  "evil[.]com",
 		"192.0.2.1 or 2001:db8::1":        "192[.]0[.]2[.]1 or 2001[:]db8[:][:]1",
@@ -97,20 +100,34 @@ func FuzzInert(f *testing.F) {
 	} {
 		f.Add(seed, uint8(60))
 	}
-	f.Fuzz(func(t *testing.T, s string, limit uint8) {
-		for name, clean := range map[string]func(string, int) string{"Cut": inert.Cut, "Line": inert.Line, "Label": inert.Label, "Note": inert.Note} {
-			out := clean(s, int(limit))
-			require.True(t, utf8.ValidString(out), name)
-			require.LessOrEqual(t, utf8.RuneCountInString(out), int(limit), name)
-			require.Equal(t, out, clean(out, int(limit)), name)
-			if name != "Cut" {
-				require.NotRegexp(t, `[\p{Cc}\x{2028}\x{202A}-\x{202E}\x{2066}-\x{2069}\x{200B}]`, out, name)
-			}
-			if name == "Label" || name == "Note" {
-				require.NotRegexp(t, `://|<[a-zA-Z!@/]|\]\(|@[a-zA-Z]|[a-z]\.com($| )|\x60`, out, name)
-			}
+	f.Fuzz(checkInert)
+}
+
+func TestShuffledPiecesOfLinksAndMarkupStayInert(t *testing.T) {
+	pieces := strings.Split("a|evil|com|.|.|:|/|://|https|www|@|<|>|[|]|(|)|*|_|~|`|#|+|-|1|555|0| | |\n|\u200B|\u200D|\uFE0F|\u0301|👩|航|\xff", "|")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 3000 {
+		var s strings.Builder
+		for range random.IntN(24) {
+			s.WriteString(pieces[random.IntN(len(pieces))])
 		}
-	})
+		checkInert(t, s.String(), uint8(random.IntN(60)))
+	}
+}
+
+func checkInert(t *testing.T, s string, limit uint8) {
+	for name, clean := range map[string]func(string, int) string{"Cut": inert.Cut, "Line": inert.Line, "Label": inert.Label, "Note": inert.Note} {
+		out := clean(s, int(limit))
+		require.True(t, utf8.ValidString(out), name)
+		require.LessOrEqual(t, utf8.RuneCountInString(out), int(limit), name)
+		require.Equal(t, out, clean(out, int(limit)), name)
+		if name != "Cut" {
+			require.NotRegexp(t, `[\p{Cc}\x{2028}\x{202A}-\x{202E}\x{2066}-\x{2069}\x{200B}]`, out, name)
+		}
+		if name == "Label" || name == "Note" {
+			require.NotRegexp(t, `://|<[a-zA-Z!@/]|\]\(|@[a-zA-Z]|[a-z]\.com($| )|\x60`, out, name)
+		}
+	}
 }
 
 func BenchmarkNoteOfHostileText(b *testing.B) {

@@ -49,10 +49,10 @@ func hidden(r rune) bool {
 // as it does inside an emoji or a Persian word.
 func shapes(last, r rune, rest string) bool {
 	next, _ := utf8.DecodeRuneInString(rest)
-	switch {
-	case r == joiner || r == nonJoiner:
+	switch r {
+	case joiner, nonJoiner:
 		return (joins(last) || last == '\uFE0F') && rest != "" && joins(next)
-	case r == '\uFE0E' || r == '\uFE0F':
+	case '\uFE0E', '\uFE0F':
 		return last >= utf8.RuneSelf && (unicode.IsSymbol(last) || unicode.IsPunct(last)) || next == '\u20E3' && !hidden(last)
 	default:
 		return unicode.Is(unicode.Variation_Selector, r) && unicode.Is(unicode.Han, last)
