@@ -13,7 +13,7 @@ const (
 	// maxBatchBytes bounds a question's text, since models overlook more in a longer one.
 	maxBatchBytes = 48_000
 	// minText is granted to the first thing however much the orders take, so that reading moves on.
-	minText = 400 * token
+	minText = 700 * token
 	// partMargin lets a part carry a few words that say which part it is.
 	partMargin = 100
 	// templateWeight is for the chat template around the two messages.

@@ -139,7 +139,7 @@ func TestEveryPartOfALongThingFits(t *testing.T) {
 			j := New(nil, spec).(modelJudge)
 			quote := j.Quote(Question{Orders: orders, Things: things(1, text)})
 			require.Zero(t, quote.Things)
-			require.GreaterOrEqual(t, quote.Room, 300)
+			require.GreaterOrEqual(t, quote.Room, 600)
 			for part := range slices.Chunk([]byte(text), quote.Room) {
 				q := Question{Orders: orders, Things: things(1, "(part 10 of 12) "+strings.ToValidUTF8(string(part), ""))}
 				require.Equal(t, 1, j.Quote(q).Things)
@@ -154,5 +154,5 @@ func TestASmallContextLeavesUsefulRoom(t *testing.T) {
 	j, long := New(nil, local), things(1, prose(50_000))
 	assert.Greater(t, j.Quote(Question{Orders: flights.Orders, Things: long}).Room, 6_000)
 	overflowing := slices.Repeat([]Order{{Text: strings.Repeat("航", 240)}}, 20)
-	assert.Greater(t, j.Quote(Question{Orders: overflowing, Things: long}).Room, 700)
+	assert.Greater(t, j.Quote(Question{Orders: overflowing, Things: long}).Room, 1_500)
 }

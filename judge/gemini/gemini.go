@@ -70,7 +70,12 @@ func New(o Options) (*Model, error) {
 		return nil, errors.New("gemini: the SDK refused the options") // its own text would print the key
 	}
 	models := client.Models
-	return &Model{complete: func(ctx context.Context, p judge.Prompt) (judge.Reply, error) {
+	return &Model{complete: func(ctx context.Context, p judge.Prompt) (_ judge.Reply, err error) {
+		defer func() {
+			if recover() != nil { // the SDK panics on a response of another shape
+				err = service.ErrMalformed
+			}
+		}()
 		response, err := models.GenerateContent(ctx, s.Model, genai.Text(p.User), config(p, o.Effort))
 		if err != nil {
 			return judge.Reply{}, service.Explain(ctx, err)

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -56,7 +57,8 @@ func refusal(resp *http.Response, body []byte, key string) *Failure {
 	}
 	cause, kind := f.classify(p)
 	f.err = fmt.Errorf("%w: %s (%s)", kind, cause, detail)
-	if pause := p.pause(resp.Header); kind == judge.ErrUnavailable && (pause > 0 || f.Status == http.StatusTooManyRequests) { //nolint:errorlint // kind is a bare sentinel
+	pause := p.pause(resp.Header)
+	if errors.Is(kind, judge.ErrUnavailable) && (pause > 0 || f.Status == http.StatusTooManyRequests) {
 		f.err = &judge.RetryError{After: pause, Err: f.err}
 	}
 	return f

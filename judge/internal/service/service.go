@@ -22,10 +22,13 @@ import (
 )
 
 const (
-	// Timeout is only a backstop: local models are slow, and callers set a deadline.
-	Timeout = 10 * time.Minute
+	// timeout is only a backstop: local models are slow, and callers set a deadline.
+	timeout = 10 * time.Minute
 	maxBody = 8 << 20
 )
+
+// ErrMalformed is a successful response that cannot be decoded.
+var ErrMalformed = fmt.Errorf("%w: the service's response was not in its documented form", judge.ErrUnreadable)
 
 // Settings are what every model client needs.
 type Settings struct {
@@ -49,7 +52,7 @@ func (s Settings) Prepare(makersURL string) (Settings, error) {
 	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
 		return s, errors.New("Options.BaseURL must be an address that starts with http:// or https://")
 	}
-	s.HTTPClient = httpx.NoRedirects(cmp.Or(s.HTTPClient, &http.Client{Timeout: Timeout}))
+	s.HTTPClient = httpx.NoRedirects(cmp.Or(s.HTTPClient, &http.Client{Timeout: timeout}))
 	s.HTTPClient.Transport = transport{next: cmp.Or(s.HTTPClient.Transport, http.DefaultTransport), key: s.APIKey}
 	return s, nil
 }
@@ -101,5 +104,5 @@ func Explain(ctx context.Context, err error) error {
 	if timedOut, ok := errors.AsType[net.Error](err); ok {
 		return broken(timedOut).err
 	}
-	return fmt.Errorf("%w: the service's response was not in its documented form", judge.ErrUnreadable)
+	return ErrMalformed
 }

@@ -1,0 +1,166 @@
+package openai_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/judge"
+	"github.com/checkins/checkins/judge/internal/servicetest"
+	"github.com/checkins/checkins/judge/openai"
+)
+
+var finished = servicetest.Response{Body: `{"choices":[{"message":{"content":"yes","reasoning":"hm"},"finish_reason":"stop"}],
+	"usage":{"prompt_tokens":100,"completion_tokens":20,"total_tokens":120,"cost":0.002,
+	"prompt_tokens_details":{"cached_tokens":30,"cache_write_tokens":40}}}`}
+
+const (
+	messages = `"messages":[{"role":"system","content":"rules"},{"role":"user","content":"private mail"}]`
+	format   = `"response_format":{"type":"json_schema","json_schema":{"name":"answer","strict":true,"schema":` + servicetest.Schema + `}}`
+)
+
+func connect(t *testing.T, baseURL string) judge.Model {
+	m, err := openai.New(openai.Options{Model: "m", APIKey: servicetest.Key + "\n", BaseURL: baseURL})
+	require.NoError(t, err)
+	return m
+}
+
+func TestACompatibleServer(t *testing.T) {
+	server := servicetest.Serve(t, finished)
+	for i, base := range []string{"/v1", "/v1/", "/v1/chat/completions"} {
+		reply, err := connect(t, server.URL+base).Complete(t.Context(), servicetest.Prompt())
+		require.NoError(t, err)
+		assert.Equal(t, judge.Reply{Text: "yes", Usage: judge.Usage{
+			InputTokens: 100, CachedTokens: 30, CacheWriteTokens: 40, OutputTokens: 20, Cost: 0.002,
+		}}, reply)
+
+		sent := server.Requests()[i]
+		assert.Equal(t, "/v1/chat/completions", sent.Path)
+		assert.Equal(t, "Bearer "+servicetest.Key, sent.Header.Get("Authorization"))
+		assert.JSONEq(t, `{"model":"m","max_tokens":300,"temperature":0,`+messages+`,`+format+`}`, sent.Body)
+	}
+}
+
+// loopback sends every request to a test server, whatever host it names.
+type loopback struct{ server *servicetest.Server }
+
+func (l loopback) RoundTrip(r *http.Request) (*http.Response, error) {
+	r = r.Clone(r.Context())
+	r.URL.Scheme, r.URL.Host = "http", l.server.Listener.Addr().String()
+	return l.server.Client().Transport.RoundTrip(r)
+}
+
+func TestOpenAIsOwnFields(t *testing.T) {
+	server := servicetest.Serve(t, finished)
+	m, err := openai.New(openai.Options{Model: "m", APIKey: "k", Effort: openai.EffortNone, HTTPClient: &http.Client{Transport: loopback{server}}})
+	require.NoError(t, err)
+	_, err = m.Complete(t.Context(), servicetest.Prompt())
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"model":"m","max_completion_tokens":300,"reasoning_effort":"none","prompt_cache_options":{"mode":"explicit"},`+
+		messages+`,`+format+`}`, server.Requests()[0].Body)
+}
+
+func refused(message string) servicetest.Response {
+	return servicetest.Response{Status: http.StatusBadRequest, Body: `{"error":{"message":"` + message + `"}}`}
+}
+
+func TestRefusedFieldsAreLeftOutFromThenOn(t *testing.T) {
+	server := servicetest.Serve(t,
+		refused("This response_format type is unavailable now"),
+		refused("'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead."),
+		refused("'temperature' does not support 0 with this model"),
+		finished)
+	m := connect(t, server.URL)
+	for range 2 {
+		_, err := m.Complete(t.Context(), servicetest.Prompt())
+		require.NoError(t, err)
+	}
+	sent := server.Requests()
+	require.Len(t, sent, 5)
+	assert.Equal(t, sent[3].Body, sent[4].Body)
+	assert.Contains(t, sent[4].Body, `"max_completion_tokens":300`)
+	assert.Contains(t, sent[4].Body, strings.ReplaceAll(servicetest.Schema, `"`, `\"`))
+	assert.NotRegexp(t, `response_format|temperature|max_tokens`, sent[4].Body)
+}
+
+func TestARefusalThatOnlyQuotesAFieldChangesNothing(t *testing.T) {
+	quoting := refused("bad input: my mail about json_schema")
+	server := servicetest.Serve(t, quoting, quoting, finished)
+	m := connect(t, server.URL)
+	_, err := m.Complete(t.Context(), servicetest.Prompt())
+	require.ErrorIs(t, err, judge.ErrRejected)
+	_, err = m.Complete(t.Context(), servicetest.Prompt())
+	require.NoError(t, err)
+	assert.Contains(t, server.Requests()[2].Body, format)
+}
+
+func TestNoSchemaAndNoKeyFromTheEnvironment(t *testing.T) {
+	t.Setenv("OPENAI_API_KEY", "from the environment")
+	server := servicetest.Serve(t, finished)
+	m, err := openai.New(openai.Options{Model: "m", BaseURL: server.URL, NoSchema: true})
+	require.NoError(t, err)
+	_, err = m.Complete(t.Context(), servicetest.Prompt())
+	require.NoError(t, err)
+	assert.NotContains(t, server.Requests()[0].Body, "response_format")
+	assert.Empty(t, server.Requests()[0].Header.Get("Authorization"))
+}
+
+func TestReplies(t *testing.T) {
+	for body, want := range map[string]judge.Reply{
+		`{"choices":[{"message":{"content":null},"finish_reason":"length"}]}`:                    {Stop: judge.CutOff},
+		`{"choices":[{"message":{"refusal":"no"},"finish_reason":"stop"}]}`:                      {Stop: judge.Refused},
+		`{"choices":[{"message":{},"finish_reason":"content_filter"}],"error":null}`:             {Stop: judge.Refused},
+		`{"choices":[{"message":{"content":[{"type":"thinking"},{"type":"text","text":"a"}]}}]}`: {Text: "a"},
+		`{"choices":[{}],"usage":{"prompt_tokens":5,"completion_tokens":1,"total_tokens":9,"cost":{"total":1}}}`: {
+			Usage: judge.Usage{InputTokens: 5, OutputTokens: 4},
+		},
+	} {
+		reply, err := connect(t, servicetest.Serve(t, servicetest.Response{Body: body}).URL).Complete(t.Context(), servicetest.Prompt())
+		require.NoError(t, err, body)
+		assert.Equal(t, want, reply, body)
+	}
+}
+
+func TestFailures(t *testing.T) {
+	servicetest.CheckFailures(t, connect,
+		servicetest.Fails(judge.ErrKey, 429, `{"error":{"type":"insufficient_quota","code":"insufficient_quota"}}`),
+		servicetest.Fails(judge.ErrKey, 400, `{"error":{"code":"unsupported_value","param":"reasoning_effort"}}`),
+		servicetest.Fails(judge.ErrKey, 402, `{"error":{"code":402,"message":"Insufficient credits"}}`),
+		servicetest.Fails(judge.ErrRejected, 400, `{"error":{"code":"context_length_exceeded"}}`),
+		servicetest.Fails(judge.ErrRejected, 500, `{"error":{"code":500,"message":"Context size has been exceeded."}}`),
+		servicetest.Fails(judge.ErrRejected, 403, `{"error":{"code":403,"metadata":{"flagged_input":"private"}}}`),
+		servicetest.Fails(judge.ErrUnavailable, 503, `{"error":{"code":503,"message":"Loading model"}}`),
+		servicetest.Fails(nil, 200, `{"error":{"code":502,"message":"private"}}`),
+	)
+}
+
+func TestNewNamesTheBadOption(t *testing.T) {
+	for cause, o := range map[string]openai.Options{
+		"Model is required":  {APIKey: "k"},
+		"APIKey is required": {Model: "m"},
+		"line break":         {Model: "m", APIKey: "private\nkey"},
+		"http://":            {Model: "m", BaseURL: "localhost:11434/private"},
+	} {
+		_, err := openai.New(o)
+		require.ErrorContains(t, err, cause)
+		assert.NotContains(t, err.Error(), "private")
+	}
+}
+
+func ExampleNew() {
+	server := servicetest.Start(finished) // stands in for Ollama at http://localhost:11434
+	defer server.Close()
+
+	model, err := openai.New(openai.Options{Model: "qwen3:4b", BaseURL: server.URL + "/v1"})
+	if err != nil {
+		panic(err)
+	}
+	reply, err := model.Complete(context.Background(), judge.Prompt{User: "Are you there?", MaxTokens: 20})
+	fmt.Println(reply.Text, err)
+	// Output: yes <nil>
+}
