@@ -1,0 +1,107 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/judge/process"
+)
+
+// Kind is what an entry of the activity log is about.
+type Kind string
+
+// The kinds.
+const (
+	RunSucceeded     Kind = "run"
+	RunFailed        Kind = "run_failed"
+	Blocked          Kind = "blocked"
+	BlockedAbsolute  Kind = "blocked_absolute"
+	ApprovalPending  Kind = "approval_pending"
+	ApprovalApproved Kind = "approval_approved"
+	ApprovalDenied   Kind = "approval_denied"
+	ApprovalUsed     Kind = "approval_used"
+	ApprovalExpired  Kind = "approval_expired"
+	PolicyChanged    Kind = "policy_changed"
+)
+
+// Entry is one line of the activity log. Its texts are shortened, and what looks like a secret is removed.
+type Entry struct {
+	ID         string      `json:"id"`
+	At         time.Time   `json:"at"`
+	Kind       Kind        `json:"kind"`
+	Key        process.Key `json:"key,omitempty"`
+	Summary    string      `json:"summary"`
+	Reason     string      `json:"reason,omitempty"`
+	ApprovalID string      `json:"approvalId,omitempty"`
+}
+
+const (
+	entryPrefix = "guard/activity/"
+	// entryCountKey holds the number of entries ever made, which numbers the next.
+	entryCountKey = "guard/activity"
+	maxEntries    = 10_000
+	maxEntryAge   = 90 * 24 * time.Hour
+)
+
+// LogRun adds a run of a routine or of the host's own work to the log. failure is nil if it succeeded.
+func (p *Person) LogRun(ctx context.Context, key process.Key, summary string, failure error) error {
+	if len(key) > maxNameBytes {
+		return invalid("the key is longer than %d bytes", maxNameBytes)
+	}
+	entry := Entry{Kind: RunSucceeded, Key: key, Summary: summary}
+	if failure != nil {
+		entry.Kind, entry.Reason = RunFailed, failure.Error()
+	}
+	return p.log(ctx, entry)
+}
+
+// Activity lists up to limit entries, newest first, out of the last 10,000 and the last 90 days.
+// While more follow, next is what to pass as after.
+func (p *Person) Activity(ctx context.Context, after string, limit int) (page []Entry, next string, err error) {
+	if strings.Trim(after, "0123456789") != "" {
+		return nil, "", invalid("after is not the id of an entry")
+	}
+	items, next, err := records.Page[Entry](ctx, p.space, entryPrefix, after, pageSize(limit), true)
+	page = slices.DeleteFunc(records.Values(items), Entry.tooOld)
+	if len(page) < len(items) {
+		next = ""
+	}
+	return page, next, err
+}
+
+func (e Entry) tooOld() bool { return time.Since(e.At) > maxEntryAge }
+
+func entryID(n int64) string { return fmt.Sprintf("%012d", n) }
+
+func (p *Person) log(ctx context.Context, entry Entry) error {
+	return p.space.Transact(ctx, func(b *records.Batch) error { return p.addEntries(ctx, b, entry) })
+}
+
+// addEntries also drops more old entries than it adds, so the log needs no sweeper.
+func (p *Person) addEntries(ctx context.Context, b *records.Batch, entries ...Entry) error {
+	count, err := records.Get[int64](ctx, p.space, entryCountKey)
+	if err != nil {
+		return err
+	}
+	oldest, err := records.List[Entry](ctx, p.space, store.Prefix(entryPrefix).First(len(entries)+3))
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		count.Value++
+		e.ID, e.At, e.Summary, e.Reason = entryID(count.Value), time.Now().UTC(), forLog(e.Summary), forLog(e.Reason)
+		records.Put(b, entryPrefix+e.ID, e, store.Any)
+	}
+	for _, old := range oldest {
+		if old.Value.tooOld() || old.Value.ID <= entryID(max(count.Value-maxEntries, 0)) {
+			b.Delete(old.Key, store.Any)
+		}
+	}
+	records.Put(b, entryCountKey, count.Value, count.Version)
+	return nil
+}

@@ -1,0 +1,166 @@
+package guard
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/records"
+)
+
+// State is where an approval stands.
+type State string
+
+// The states. Only a pending approval can be answered, and only an approved one used.
+const (
+	Pending  State = "pending"
+	Approved State = "approved"
+	Denied   State = "denied"
+	Used     State = "used"
+	Expired  State = "expired"
+)
+
+// Approval is a request to the person about one exact action.
+type Approval struct {
+	ID        string    `json:"id"`
+	State     State     `json:"state"`
+	Action    Action    `json:"action"`
+	Reason    string    `json:"reason"`
+	At        time.Time `json:"at"`
+	ExpiresAt time.Time `json:"expiresAt"`
+}
+
+// Request is [Person.Check] for an action that the host is about to carry out. Where Check would
+// ask, it uses up the person's approval of exactly this action and allows it; failing that, it
+// queues one request, however often it is called. A denied action stays blocked until its request expires.
+func (p *Person) Request(ctx context.Context, a Action) (Verdict, error) {
+	checked, err := p.Check(ctx, a)
+	if err != nil || checked.Decision != Ask {
+		return checked, err
+	}
+	if err := a.checkQueueable(); err != nil {
+		return failed(err)
+	}
+	var v Verdict
+	err = p.changeQueue(ctx, func(q *queue) (err error) {
+		t := q.current(a.fingerprint())
+		if t == nil {
+			if t, err = q.add(a, checked.Reason, p.options.ApprovalTTL); err != nil {
+				return err
+			}
+		}
+		switch t.State {
+		case Approved:
+			q.move(t, Used)
+			v = verdict(Allow, "the person approved it")
+		case Denied:
+			v = verdict(Block, "the person denied it")
+		default:
+			v = checked
+		}
+		v.ApprovalID = t.ID
+		return nil
+	})
+	if err != nil {
+		return failed(err)
+	}
+	return v, nil
+}
+
+// Answer approves or denies a pending request. Only the person may be allowed to call it.
+func (p *Person) Answer(ctx context.Context, id string, approve bool) (Approval, error) {
+	if approve {
+		return p.advance(ctx, id, Pending, Approved)
+	}
+	return p.advance(ctx, id, Pending, Denied)
+}
+
+// Redeem uses up an approval and returns its action, for a host that carries it out itself.
+// It succeeds once, and fails with [ErrBlocked] if the action is blocked by now.
+func (p *Person) Redeem(ctx context.Context, id string) (Action, error) {
+	approval, err := p.Approval(ctx, id)
+	if err != nil {
+		return Action{}, err
+	}
+	// The read token, if one was needed, was shown with the request.
+	approval.Action.Caller = Reader
+	v, err := p.Check(ctx, approval.Action)
+	if err != nil {
+		return Action{}, err
+	}
+	if v.Decision == Block {
+		return Action{}, fmt.Errorf("%w: %s", ErrBlocked, v.Reason)
+	}
+	approval, err = p.advance(ctx, id, Approved, Used)
+	return approval.Action, err
+}
+
+func (p *Person) advance(ctx context.Context, id string, from, to State) (Approval, error) {
+	approval, err := p.Approval(ctx, id)
+	if err != nil {
+		return Approval{}, err
+	}
+	err = p.changeQueue(ctx, func(q *queue) error {
+		t := q.find(id)
+		if t == nil {
+			return ErrNotFound
+		}
+		if t.State != from {
+			return fmt.Errorf("%w: it is %s", ErrState, t.State)
+		}
+		q.move(t, to)
+		return nil
+	})
+	if err != nil {
+		return Approval{}, err
+	}
+	approval.State = to
+	return approval, nil
+}
+
+// Approval returns one approval, or [ErrNotFound].
+func (p *Person) Approval(ctx context.Context, id string) (Approval, error) {
+	found, _, err := p.approvals(ctx, 1, func(t ticket) bool { return t.ID == id })
+	if err != nil {
+		return Approval{}, err
+	}
+	if len(found) == 0 {
+		return Approval{}, ErrNotFound
+	}
+	return found[0], nil
+}
+
+// Approvals lists up to limit approvals in a state, or in any if it is empty, newest first.
+// While more follow, next is what to pass as after.
+func (p *Person) Approvals(ctx context.Context, state State, after string, limit int) (page []Approval, next string, err error) {
+	return p.approvals(ctx, pageSize(limit), func(t ticket) bool {
+		return (state == "" || t.State == state) && (after == "" || t.ID < after)
+	})
+}
+
+func (p *Person) approvals(ctx context.Context, limit int, wanted func(ticket) bool) (page []Approval, next string, err error) {
+	var tickets []ticket
+	err = p.changeQueue(ctx, func(q *queue) error {
+		tickets = slices.DeleteFunc(slices.Clone(q.tickets), func(t ticket) bool { return !wanted(t) })
+		return nil
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	slices.Reverse(tickets)
+	if len(tickets) > limit {
+		tickets, next = tickets[:limit], tickets[limit-1].ID
+	}
+	keys, states := make([]store.Range, len(tickets)), map[string]State{}
+	for i, t := range tickets {
+		keys[i], states[t.ID] = store.Key(approvalPrefix+t.ID), t.State
+	}
+	items, err := records.List[Approval](ctx, p.space, keys...)
+	page = records.Values(items)
+	for i := range page {
+		page[i].State = states[page[i].ID]
+	}
+	return page, next, err
+}

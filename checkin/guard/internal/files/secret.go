@@ -1,0 +1,76 @@
+package files
+
+import (
+	"os"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// All of these see lower-case paths with forward slashes.
+var (
+	secretName = lazy(`^(?:` +
+		`\.env(?:[._-].*|rc)?|\.flaskenv|\.dev\.vars|` +
+		`.+\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|keychain|keychain-db|keyring|tfstate)|` +
+		`id_(?:rsa|dsa|ecdsa|ed25519)[^.]*|ssh_host_.*_key|secring\.gpg|private[_-]?key(?:\.(?:asc|txt|json|der))?|` +
+		`[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|git-credentials|htpasswd|s3cfg|boto|dockercfg|authinfo|vault-token)|kubeconfig|` +
+		`\.?credentials(?:\.(?:json|ya?ml|toml|ini|xml|csv|db|tfrc\.json))?|\.secrets?|\.?secrets?\.(?:json|ya?ml|toml|ini)|` +
+		`(?:client_secret|service[_-]?account).*\.json|.*[_-]credentials\.json|tokens?\.json|` +
+		`login data|logins\.json|key[34]\.db|cookies\.sqlite|wallet\.dat` +
+		`)(?:~|\.(?:bak|backup|old|orig|save|swp))?$`)
+	secretPlace = lazy(`/(?:` +
+		`\.(?:ssh|gnupg|aws|azure|kube|password-store|secrets)|\.config/(?:gcloud|gh|op|rclone|sops)|` +
+		`\.docker/config\.json|\.codex/auth\.json|\.m2/settings\.xml|\.local/share/(?:keyrings|kwalletd)|library/keychains|` +
+		`etc/(?:g?shadow-?|master\.passwd|sudoers(?:\.d)?|ssl/private)|run/secrets|proc/.+/(?:environ|mem)` +
+		`)(?:/|$)`)
+	publicName = lazy(`\.pub$|(?:^|[._-])(?:example|sample|template|tmpl|dist)(?:\.env)?$`)
+)
+
+// isSecret reports whether a clean absolute path is a secret file, or in a folder of them.
+func isSecret(full string) bool {
+	elements := parts(full)
+	if len(elements) == 0 {
+		return false
+	}
+	name := strings.TrimSpace(elements[len(elements)-1])
+	if secretPlace().MatchString("/" + strings.Join(elements, "/")) {
+		return !strings.HasSuffix(name, ".pub")
+	}
+	if !isSecretName(name) {
+		return aimsAtSecret(name)
+	}
+	info, err := os.Stat(full)
+	if err != nil {
+		// "Stop tracking .env" is a sentence unless such a file exists.
+		return !strings.Contains(name, " ") || name == "login data"
+	}
+	return !info.IsDir() // Python environments are often called .env.
+}
+
+func isSecretName(name string) bool {
+	return secretName().MatchString(name) && !publicName().MatchString(name)
+}
+
+// aimsAtSecret reports whether a glob that matches nothing now is written to find a secret.
+func aimsAtSecret(glob string) bool {
+	fixed := strings.IndexAny(glob, "*?[")
+	if fixed < 0 || fixed < 3 && glob[0] != '.' {
+		return false
+	}
+	for name := range strings.FieldsSeq(".env .env.local .netrc .pgpass .ssh .aws id_rsa id_ed25519 credentials") {
+		if matches(glob, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func matches(glob, name string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(glob, "[!", "[^"), name)
+	return matched || glob == name
+}
