@@ -47,12 +47,12 @@ func pay(t *testing.T, l *spend.Ledger, r spend.Request) {
 	require.NoError(t, l.Record(t.Context(), reservation, r.Worst, judge.Usage{}))
 }
 
-func refusal(t *testing.T, l *spend.Ledger, r spend.Request) *spend.LimitError {
+func refusal(t *testing.T, l *spend.Ledger, r spend.Request) spend.LimitError {
 	t.Helper()
 	_, err := l.Allow(t.Context(), r)
 	var limit *spend.LimitError
 	require.ErrorAs(t, err, &limit)
-	return limit
+	return *limit
 }
 
 func report(t *testing.T, l *spend.Ledger, now time.Time) spend.Report {
@@ -85,7 +85,7 @@ func TestSumsAreExact(t *testing.T) {
 	for range 3 {
 		pay(t, l, request(0.1))
 	}
-	assert.EqualError(t, refusal(t, l, request(1e-12)),
+	assert.EqualError(t, new(refusal(t, l, request(1e-12))),
 		"the monthly spending limit of $0.30 for unattended work is reached, so it waits until 1 February or until the limit is raised")
 }
 
