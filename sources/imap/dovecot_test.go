@@ -1,0 +1,118 @@
+package imap_test
+
+import (
+	"context"
+	"crypto/rand"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/internal/dovecottest"
+	"github.com/checkins/checkins/sources"
+	"github.com/checkins/checkins/sources/imap"
+	"github.com/checkins/checkins/sources/sourcetest"
+)
+
+// account is a new user of a real Dovecot.
+type account struct {
+	server *dovecottest.Server
+	opts   imap.Options
+}
+
+func newAccount(server *dovecottest.Server) account {
+	return account{server, imap.Options{Address: server.Address, TLS: server.TLS, Username: strings.ToLower(rand.Text()), Password: dovecottest.Password}}
+}
+
+func (a account) deliver(t testing.TB, folder, subject string, at time.Time) {
+	a.server.Deliver(t, a.opts.Username, folder, message(subject), at)
+}
+
+func TestDovecotContract(t *testing.T) {
+	server := dovecottest.Start(t)
+	for name, folder := range map[string]string{"inbox": "", "filed": "Travel"} {
+		t.Run(name, func(t *testing.T) {
+			sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
+				a := newAccount(server)
+				server.Maildir(t, a.opts.Username, folder)
+				return sourcetest.Fixture{
+					Open:    func() sources.TriggerSource { return open(t, a.opts) },
+					Add:     func(marker string, now time.Time) { a.deliver(t, folder, marker, now) },
+					Backlog: 120,
+				}
+			})
+		})
+	}
+}
+
+func TestDovecotSignIn(t *testing.T) {
+	for _, mechanism := range []string{"plain", "xoauth2", "oauthbearer"} {
+		t.Run(mechanism, func(t *testing.T) {
+			t.Parallel()
+			a := newAccount(dovecottest.Start(t, "auth_mechanisms = plain "+mechanism))
+			a.deliver(t, "", "hello", time.Now())
+			look := func(secret string) (sourcetest.Look, error) {
+				opts := a.opts
+				opts.Address, opts.StartTLS, opts.Password = a.server.StartTLSAddress, true, secret
+				if mechanism != "plain" {
+					opts.Password, opts.Token = "", func(context.Context) (string, error) { return secret, nil }
+				}
+				return (&sourcetest.Driver{Source: open(t, opts)}).Drain(t.Context())
+			}
+			found, err := look(dovecottest.Password)
+			require.NoError(t, err)
+			assert.Equal(t, []string{"hello"}, found.Titles())
+			_, err = look("wrong")
+			assert.ErrorIs(t, err, sources.ErrSignedOut)
+		})
+	}
+}
+
+func TestDovecotSpecialUseAndFlags(t *testing.T) {
+	a := newAccount(dovecottest.Start(t, "namespace inbox {\n inbox = yes\n mailbox Skickat {\n special_use = \\Sent\n }\n mailbox Skrap {\n special_use = \\Junk\n }\n}"))
+	for _, folder := range []string{"Skickat", "Skrap", "Resor.2027"} {
+		a.deliver(t, folder, folder, time.Now())
+	}
+	assert.Equal(t, []string{"Resor.2027"}, (&sourcetest.Driver{Source: open(t, a.opts)}).Look(t).Titles())
+
+	// Even \Recent is left alone: a mail that a client has opened leaves new/.
+	untouched, err := os.ReadDir(filepath.Join(a.server.Maildir(t, a.opts.Username, "Resor.2027"), "new"))
+	require.NoError(t, err)
+	assert.Len(t, untouched, 1)
+}
+
+func TestDovecotRebuiltFolder(t *testing.T) {
+	a := newAccount(dovecottest.Start(t))
+	a.deliver(t, "Travel", "ancient", time.Now().Add(-90*day))
+	a.deliver(t, "Travel", "told", time.Now())
+	d := watch(t, a.opts)
+
+	indexes, err := filepath.Glob(filepath.Join(a.server.Maildir(t, a.opts.Username, "Travel"), "dovecot*"))
+	require.NoError(t, err)
+	for _, index := range indexes {
+		require.NoError(t, os.Remove(index))
+	}
+	a.deliver(t, "Travel", "unread", time.Now().Add(-time.Minute))
+	look := d.Look(t)
+	assert.Equal(t, []string{"unread"}, look.Titles())
+	assert.Equal(t, 1, look.Repeats, "the folder was not read again, so its UIDVALIDITY did not change")
+}
+
+// BenchmarkDovecotDelivery is the time from a mail's delivery to holding it as a thing.
+func BenchmarkDovecotDelivery(b *testing.B) {
+	a := newAccount(dovecottest.Start(b))
+	d := watch(b, a.opts)
+	woken := make(chan struct{}, 100)
+	go func() { _ = open(b, a.opts).Watch(b.Context(), func() { woken <- struct{}{} }) }()
+	<-woken
+	for b.Loop() {
+		a.deliver(b, "", rand.Text(), time.Now())
+		for found := false; !found; found = len(d.Look(b).Things) > 0 {
+			<-woken
+		}
+	}
+}

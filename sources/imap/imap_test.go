@@ -1,0 +1,229 @@
+package imap_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strings"
+	"testing"
+	"time"
+
+	goimap "github.com/emersion/go-imap/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/sources"
+	"github.com/checkins/checkins/sources/imap"
+	"github.com/checkins/checkins/sources/sourcetest"
+)
+
+const day = 24 * time.Hour
+
+func TestContract(t *testing.T) {
+	sourcetest.Run(t, func(t *testing.T) sourcetest.Fixture {
+		s := newServer(t)
+		return sourcetest.Fixture{
+			Open:    func() sources.TriggerSource { return open(t, s.opts) },
+			Add:     func(marker string, now time.Time) { s.deliver(t, "INBOX", marker, now) },
+			Backlog: 120,
+		}
+	})
+}
+
+func TestReadsEveryFolderButSentDraftsJunkAndTrash(t *testing.T) {
+	s := newServer(t)
+	read := []string{"INBOX", "Archive", "Novel/Drafts", "INBOX/Reisen ü"}
+	for _, folder := range append([]string{"Sent", "INBOX/Drafts", "[Gmail]/Spam", "Deleted Items", "Deleted Items/Old", "Entwürfe"}, read...) {
+		s.deliver(t, folder, folder, time.Now())
+	}
+	assert.ElementsMatch(t, read, (&sourcetest.Driver{Source: open(t, s.opts)}).Look(t).Titles())
+
+	s.opts.InboxOnly = true
+	assert.Equal(t, []string{"INBOX"}, (&sourcetest.Driver{Source: open(t, s.opts)}).Look(t).Titles())
+}
+
+func TestSentMailInAnotherFolderIsNotNews(t *testing.T) {
+	s := newServer(t)
+	d := watch(t, s.opts)
+	for subject, folders := range map[string][]string{
+		"my reply": {"Sent", "All Mail"}, "note to self": {"Sent", "INBOX", "All Mail"}, "filtered": {"All Mail"},
+	} {
+		for _, folder := range folders {
+			s.deliver(t, folder, subject, time.Now())
+		}
+	}
+	assert.ElementsMatch(t, []string{"note to self", "filtered"}, d.Look(t).Titles())
+}
+
+func TestQuietPollOpensNothing(t *testing.T) {
+	for statuses, caps := range map[int][]goimap.Cap{30: nil, 0: {goimap.CapListExtended, goimap.CapListStatus}} {
+		s := newServer(t, caps...)
+		for i := range 29 {
+			s.deliver(t, fmt.Sprint("Folder ", i), fmt.Sprint(i), time.Now())
+		}
+		d := &sourcetest.Driver{Source: open(t, s.opts)}
+		require.Len(t, d.Look(t).Things, 29)
+		reads := d.RecordReads()
+		s.take()
+
+		assert.Empty(t, d.Look(t).Things)
+		commands := s.take()
+		assert.Equal(t, statuses, commands["status"])
+		assert.Zero(t, commands["select"])
+		assert.Equal(t, reads, d.RecordReads())
+	}
+}
+
+func TestFirstLookAtALargeMailboxFetchesOnlyTheNewest(t *testing.T) {
+	s := newServer(t)
+	for range 50_000 {
+		s.deliver(t, "INBOX", "old", time.Now().Add(-10*day))
+	}
+	s.deliver(t, "INBOX", "earlier today", time.Now().Add(-3*time.Hour))
+	s.deliver(t, "INBOX", "new", time.Now())
+
+	assert.Equal(t, []string{"new"}, (&sourcetest.Driver{Source: open(t, s.opts)}).Look(t).Titles())
+	commands := s.take()
+	assert.Equal(t, [2]int{2, 1}, [2]int{commands["stub"], commands["body"]})
+	status, err := s.Status("INBOX", &goimap.StatusOptions{NumUnseen: true})
+	require.NoError(t, err)
+	assert.EqualValues(t, 50_002, *status.NumUnseen, "mail was marked read")
+}
+
+func TestNewMailPassesABacklog(t *testing.T) {
+	s := newServer(t)
+	d := watch(t, s.opts)
+	for i := range 450 {
+		s.deliver(t, "INBOX", fmt.Sprint("backlog ", i), time.Now())
+	}
+	page, err := d.Check(t.Context())
+	require.NoError(t, err)
+	total := len(d.Apply(page).Things)
+
+	s.deliver(t, "INBOX", "urgent", time.Now())
+	s.deliver(t, "Travel", "filed", time.Now())
+	page, err = d.Check(t.Context())
+	require.NoError(t, err)
+	next := d.Apply(page)
+	assert.Subset(t, next.Titles(), []string{"urgent", "filed"})
+	assert.Equal(t, 452, total+len(next.Things)+len(d.Look(t).Things))
+}
+
+func TestChangedUIDValidityNeitherRepeatsNorSkips(t *testing.T) {
+	s := newServer(t)
+	start := time.Now()
+	s.deliver(t, "INBOX", "ancient", start.Add(-90*day))
+	s.deliver(t, "INBOX", "deleted", start)
+	s.deliver(t, "INBOX", "told", start)
+	d := watch(t, s.opts)
+
+	require.NoError(t, s.Delete("INBOX"))
+	s.deliver(t, "INBOX", "unread", start)
+	s.deliver(t, "INBOX", "ancient", start.Add(-90*day))
+	s.deliver(t, "INBOX", "told", start)
+	assert.Equal(t, []string{"unread"}, d.Look(t).Titles())
+}
+
+func TestFilingOldMailIsNotNewsButRescuingJunkIs(t *testing.T) {
+	s := newServer(t)
+	start := time.Now()
+	s.deliver(t, "INBOX", "told", start)
+	d := watch(t, s.opts)
+	d.Advance(40 * day)
+	d.Look(t)
+
+	s.deliver(t, "Archive", "told", start)
+	s.deliver(t, "INBOX", "rescued", d.Now().Add(-3*day))
+	assert.Equal(t, []string{"rescued"}, d.Look(t).Titles())
+}
+
+func TestCatchesUpAfterMonthsOfDowntime(t *testing.T) {
+	s := newServer(t)
+	d := watch(t, s.opts)
+	s.deliver(t, "INBOX", "first day", time.Now())
+	d.Advance(90 * day)
+	assert.Equal(t, []string{"first day"}, d.Look(t).Titles())
+}
+
+func TestRefusedMailHoldsUpNothingAndIsTriedAgain(t *testing.T) {
+	s := newServer(t)
+	d := watch(t, s.opts)
+	s.deliver(t, "INBOX", "damaged", time.Now())
+	s.deliver(t, "INBOX", "sound", time.Now())
+	s.deliver(t, "Locked", "locked", time.Now())
+	s.setRefuse(func(command, folder string, set goimap.NumSet) error {
+		if command == "select" && folder == "Locked" || command == "body" && set.(goimap.UIDSet).Contains(1) {
+			return &goimap.Error{Type: goimap.StatusResponseTypeNo, Text: "Not now"}
+		}
+		return nil
+	})
+	look := d.Look(t)
+	require.Equal(t, []string{"Folder INBOX", "Folder Locked", "sound"}, look.Titles())
+	assert.Contains(t, look.Things[1].Problem, "Not now")
+
+	s.setRefuse(nil)
+	assert.ElementsMatch(t, []string{"damaged", "locked"}, d.Look(t).Titles())
+}
+
+func TestSignInErrors(t *testing.T) {
+	s := newServer(t)
+	d := &sourcetest.Driver{Source: open(t, s.opts)}
+	for code, signedOut := range map[goimap.ResponseCode]bool{goimap.ResponseCodeAuthenticationFailed: true, "": true, goimap.ResponseCodeUnavailable: false} {
+		s.setRefuse(func(string, string, goimap.NumSet) error {
+			return &goimap.Error{Type: goimap.StatusResponseTypeNo, Code: code, Text: "Not with s3cret"}
+		})
+		_, err := d.Check(t.Context())
+		require.ErrorContains(t, err, "Not with")
+		assert.NotContains(t, err.Error(), "s3cret")
+		assert.Equal(t, signedOut, strings.HasPrefix(err.Error(), sources.ErrSignedOut.Error()), err)
+	}
+}
+
+func TestPasswordIsNotSentToAnUntrustedServer(t *testing.T) {
+	s := newServer(t)
+	s.opts.TLS = nil
+	_, err := (&sourcetest.Driver{Source: open(t, s.opts)}).Check(t.Context())
+	require.ErrorContains(t, err, "certificate")
+	assert.Empty(t, s.take())
+}
+
+func TestCancellingEndsAWaitForASilentServer(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	for _, startTLS := range []bool{false, true} {
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+		source := open(t, imap.Options{Address: listener.Addr().String(), StartTLS: startTLS, Username: "me", Password: "x"})
+		_, err = (&sourcetest.Driver{Source: source}).Check(ctx)
+		cancel()
+		assert.ErrorIs(t, err, context.DeadlineExceeded)
+	}
+}
+
+func TestNew(t *testing.T) {
+	assert.Equal(t, "imap:me on mail.example", open(t, imap.Options{Address: "mail.example", Username: "me", Password: "x"}).Name())
+	for field, opts := range map[string]imap.Options{
+		"Address":  {Address: "imaps://me:s3cret@mail.example", Username: "me", Password: "x"},
+		"Username": {Address: "mail.example", Password: "x"},
+		"Password": {Address: "mail.example", Username: "me"},
+	} {
+		_, err := imap.New(opts)
+		require.ErrorContains(t, err, field)
+		assert.NotContains(t, err.Error(), "s3cret")
+	}
+}
+
+func BenchmarkQuietPoll(b *testing.B) {
+	for _, n := range []int{100, 50_000} {
+		b.Run(fmt.Sprint(n, " messages"), func(b *testing.B) {
+			s := newServer(b)
+			for range n {
+				s.deliver(b, "INBOX", "old", time.Now().Add(-10*day))
+			}
+			d := watch(b, s.opts)
+			for b.Loop() {
+				d.Look(b)
+			}
+		})
+	}
+}
