@@ -1,0 +1,74 @@
+// Package checkin makes an assistant proactive. A person gives an order such as "tell me
+// if my flight changes"; the check-in reads their sources, asks a judge about what is new,
+// and tells them once, with why.
+//
+//	c, err := checkin.New(checkin.Options{Store: db, Judge: j, Connect: checkin.Only(person)})
+//	_, err = c.For("me").AddOrder(ctx, "Tell me if my flight changes")
+//	err = c.Run(ctx)
+//
+// Whatever arrives is judged, is still waiting, or is in the trail with the reason it was
+// passed over. The package opens no port and starts nothing until it is called.
+package checkin
+
+import (
+	"crypto/rand"
+	"fmt"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/checkins/checkins/checkin/store"
+)
+
+// CheckIns is the engine for any number of people. Its methods are safe for concurrent
+// use, and several engines may share one store.
+type CheckIns struct {
+	opts Options
+	// id names this engine in leases, and opening the store's present opening, if it has one.
+	id, opening string
+	// changed wakes Run when something falls due sooner than it expects.
+	changed chan struct{}
+	// crowded says that someone is waiting for a worker, so long looks yield.
+	crowded  atomic.Bool
+	watchers atomic.Pointer[watchers]
+	lastDue  atomic.Pointer[time.Time]
+	presence presence
+	zones    sync.Map // name to *time.Location
+}
+
+// New checks the options and starts nothing.
+func New(opts Options) (*CheckIns, error) {
+	opts = opts.withDefaults()
+	if err := opts.validate(); err != nil {
+		return nil, fmt.Errorf("checkin: %w", err)
+	}
+	c := &CheckIns{opts: opts, id: rand.Text()[:12], changed: make(chan struct{}, 1)}
+	if exclusive, ok := opts.Store.(store.Exclusive); ok {
+		c.opening = exclusive.Opening()
+	}
+	return c, nil
+}
+
+// ProtectedPaths lists the files that hold orders, settings, ledgers and the records of
+// learning. A host must not let its assistant write them. A database has none.
+func (c *CheckIns) ProtectedPaths() []string {
+	if local, ok := c.opts.Store.(store.Local); ok {
+		return local.Paths()
+	}
+	return nil
+}
+
+// now drops the monotonic reading, so that stored and fresh times compare alike across a sleep.
+func (c *CheckIns) now() time.Time { return c.opts.Now().Round(0).UTC() }
+
+func (c *CheckIns) loadZone(name string) (*time.Location, error) {
+	if zone, ok := c.zones.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, invalid("%q is not a time zone: use a name such as Europe/Berlin", name)
+	}
+	c.zones.Store(name, zone)
+	return zone, nil
+}

@@ -1,0 +1,115 @@
+package checkin
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/checkins/checkins/checkin/spend"
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/judge"
+	"github.com/checkins/checkins/judge/process"
+)
+
+// Options wire a [CheckIns]. Only Store and Connect are required.
+type Options struct {
+	// Store keeps all state, which must survive a restart.
+	Store store.Store
+	// Connect gives each person's sources and channels. See [Only] for a host with one person.
+	Connect Connect
+	// Judge decides what matches. When nil, the check-in's tier of Models does;
+	// with neither, things wait and the status says why.
+	Judge judge.Judge
+	// Fallback is asked while the first judge is down.
+	Fallback judge.Judge
+	// Models serve [Owner.Ask], and so routines, learning and the tidy-up.
+	Models judge.Tiers
+	// Keys routes each kind of work to a tier. The default holds the built-in keys.
+	Keys *process.Registry
+	// Spender approves each model call. The default is a [spend.Ledger] on Store, at $20 a month.
+	Spender spend.Spender
+	// Jobs are scheduled work beyond the check-in, such as routines and the nightly tidy-up.
+	Jobs []Job
+
+	// PeekEvery is how often sources are read between looks, so that a plain match
+	// is told at once. The default is a minute; a negative value leaves that to wakes.
+	PeekEvery time.Duration
+	// QuestionTimeout bounds one question. The default is 45 seconds; raise it for a slow local model.
+	QuestionTimeout time.Duration
+	// QueueLimit is how many things may wait for one person, and how many observations
+	// may be pending. At the limit, reading pauses. The default is 200,000.
+	QueueLimit int
+	// Workers is how many people Run and Tick serve at once. The default is 32.
+	Workers int
+
+	// OnEvent hears what happened. It is called from many goroutines and must not block.
+	OnEvent func(Event)
+	// Logger gets ids and reasons, never mail or secrets. The default is silent.
+	Logger *slog.Logger
+	// Now is the wall clock. The default is [time.Now].
+	Now func() time.Time
+}
+
+func (o Options) withDefaults() Options {
+	o.PeekEvery = cmp.Or(o.PeekEvery, time.Minute)
+	o.QuestionTimeout = cmp.Or(o.QuestionTimeout, 45*time.Second)
+	o.QueueLimit = cmp.Or(o.QueueLimit, 200_000)
+	o.Workers = cmp.Or(o.Workers, 32)
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Spender == nil && o.Store != nil {
+		o.Spender = spend.NewLedger(o.Store, spend.Options{})
+	}
+	return o
+}
+
+func (o Options) validate() error {
+	switch {
+	case o.Store == nil:
+		return errors.New("Options.Store is required: use filestore.Open, or memstore.New in a test")
+	case o.Connect == nil:
+		return errors.New("Options.Connect is required: use checkin.Only for one person")
+	case o.PeekEvery > 0 && o.PeekEvery < time.Second:
+		return errors.New("Options.PeekEvery must be at least a second")
+	case o.QuestionTimeout < 0, o.QueueLimit < 0, o.Workers < 0:
+		return errors.New("Options.QuestionTimeout, QueueLimit and Workers cannot be negative")
+	}
+	if err := describe(o.Judge).Err; err != nil {
+		return fmt.Errorf("Options.Judge: %w", err)
+	}
+	if err := describe(o.Fallback).Err; err != nil {
+		return fmt.Errorf("Options.Fallback: %w", err)
+	}
+	for _, tier := range []process.Tier{process.Lite, process.Medium, process.High} {
+		if model, ok := o.Models.For(tier); ok {
+			if err := model.Validate(); err != nil {
+				return fmt.Errorf("Options.Models: %w", err)
+			}
+		}
+	}
+	if err := checkNames(o.Jobs); err != nil {
+		return fmt.Errorf("Options.Jobs: %w", err)
+	}
+	return nil
+}
+
+func describe(j judge.Judge) judge.Description {
+	if d, ok := j.(judge.Describer); ok {
+		return d.Describe()
+	}
+	return judge.Description{}
+}
+
+// Connect returns what a person has connected. It is called for each pass and each
+// status, from many goroutines, so it should be quick. On an error their work waits.
+type Connect func(ctx context.Context, owner string) (Person, error)
+
+// Only is the [Connect] of a host with one person: every owner gets p.
+func Only(p Person) Connect {
+	return func(context.Context, string) (Person, error) { return p, nil }
+}
