@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/checkins/checkins/sources"
 )
@@ -72,11 +71,6 @@ func List[T any](ctx context.Context, records sources.Records, prefix string) (m
 		}
 	}
 	return values, nil
-}
-
-// Hash is a short digest of several strings, fit for an ID or a record's key.
-func Hash(parts ...string) string {
-	return sources.Digest([]byte(strings.Join(parts, "\x00")))
 }
 
 // OldestFirst sorts things by time.

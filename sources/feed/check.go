@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
@@ -50,7 +51,7 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 		keys[i] = seenPrefix + e.id
 	}
 	slices.Sort(keys)
-	digest := sourcekit.Hash(keys...)
+	digest := ids.Hash(keys...)
 	if digest != at.Entries {
 		seen, err := req.Records.Get(ctx, keys...)
 		if err != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/mmcdole/gofeed"
 
 	"github.com/checkins/checkins/internal/htmltext"
-	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -23,14 +23,14 @@ type entry struct {
 	date time.Time
 }
 
-// parse returns a feed's entries, oldest first.
+// parse returns a feed's entries, oldest first. The parser's own errors quote the feed, so they are not passed on.
 func parse(body []byte) ([]entry, error) {
 	feed, err := gofeed.NewParser().Parse(bytes.NewReader(body))
 	if errors.Is(err, gofeed.ErrFeedTypeNotDetected) {
-		return nil, errNotFeed
+		return nil, errors.New("the address does not give an RSS, Atom or JSON feed")
 	}
 	if err != nil {
-		return nil, errDamaged
+		return nil, errors.New("the feed is damaged, cut off or not in the character set that it declares")
 	}
 	uses := map[string]int{}
 	for _, item := range feed.Items {
@@ -40,7 +40,7 @@ func parse(body []byte) ([]entry, error) {
 	for _, item := range slices.Backward(feed.Items) {
 		e := entry{Item: item, id: identity(item), feedTitle: feed.Title}
 		if uses[e.id] > 1 {
-			e.id = sourcekit.Hash(e.id, item.Link, item.Title, item.Description, item.Content)
+			e.id = ids.Hash(e.id, item.Link, item.Title, item.Description, item.Content)
 		}
 		if date := cmp.Or(item.PublishedParsed, item.UpdatedParsed); date != nil {
 			e.date = *date
@@ -55,11 +55,11 @@ func parse(body []byte) ([]entry, error) {
 func identity(item *gofeed.Item) string {
 	switch {
 	case item.GUID != "":
-		return sourcekit.Hash(item.GUID)
+		return ids.Hash(item.GUID)
 	case item.Link != "" && item.Title != "":
-		return sourcekit.Hash(item.Link, item.Title)
+		return ids.Hash(item.Link, item.Title)
 	}
-	return sourcekit.Hash(item.Link, item.Title, item.Description, item.Content)
+	return ids.Hash(item.Link, item.Title, item.Description, item.Content)
 }
 
 // arrival is the entry's date, unless that is missing or in the future.

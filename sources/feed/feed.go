@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/internal/httpx"
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
@@ -49,7 +50,7 @@ func New(opts Options) (*Source, error) {
 		return nil, errors.New("feed: Every is negative")
 	}
 	return &Source{
-		name: cmp.Or(opts.Name, fmt.Sprintf("feed:%s#%.6s", address.Hostname(), sourcekit.Hash(address.String()))),
+		name: cmp.Or(opts.Name, fmt.Sprintf("feed:%s#%.6s", address.Hostname(), ids.Hash(address.String()))),
 		url:  address, every: cmp.Or(opts.Every, 15*time.Minute), client: httpx.Client(opts.Client),
 	}, nil
 }

@@ -3,7 +3,6 @@ package feed
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"time"
@@ -72,9 +71,3 @@ func (s *Source) refusal(resp *http.Response, now time.Time) error {
 	}
 	return err
 }
-
-// The parser's own errors quote the feed, so they are not passed on.
-var (
-	errNotFeed = errors.New("the address does not give an RSS, Atom or JSON feed")
-	errDamaged = errors.New("the feed is damaged or cut off")
-)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/linediff"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
@@ -90,7 +91,7 @@ func (c *comparison) changed(files []file) []file {
 	listed := make(map[string]bool, len(files))
 	var changed []file
 	for _, f := range files {
-		key := sourcekit.Hash(f.path)
+		key := ids.Hash(f.path)
 		if listed[key] = true; !c.known[key].describes(f) {
 			changed = append(changed, f)
 		}
@@ -111,7 +112,7 @@ func (c *comparison) changed(files []file) []file {
 
 // take reports and records one note.
 func (c *comparison) take(ctx context.Context, n note) error {
-	key := sourcekit.Hash(n.path)
+	key := ids.Hash(n.path)
 	// An editor that saves in place empties the file first.
 	if errors.Is(n.err, fs.ErrNotExist) || n.err == nil && n.fresh && n.text == "" {
 		c.lookAgain = true

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path"
 
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
@@ -25,7 +26,7 @@ func (c *comparison) origin(key string, n note) string {
 	return ""
 }
 
-func baseKey(name string) string { return sourcekit.Hash(path.Base(name))[:12] }
+func baseKey(name string) string { return ids.Hash(path.Base(name))[:12] }
 
 func (c *comparison) forget(key string) {
 	delete(c.missing, key)

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/linediff"
-	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -66,7 +66,7 @@ func (n note) whole(lead string) string {
 func (n note) thing(text string) sources.Thing {
 	name := strings.ToValidUTF8(n.path, "\uFFFD")
 	thing := sources.Thing{
-		ID:   sourcekit.Hash(n.path, n.digest, strconv.FormatInt(n.saved.UnixNano(), 10), strconv.Itoa(n.tick)),
+		ID:   ids.Hash(n.path, n.digest, strconv.FormatInt(n.saved.UnixNano(), 10), strconv.Itoa(n.tick)),
 		Kind: sources.KindNote, Title: name, Text: text, At: n.saved, Resource: name, Digest: n.digest,
 	}
 	if n.err == nil {
@@ -78,7 +78,7 @@ func (n note) thing(text string) sources.Thing {
 	}
 	thing.Problem = "could not be read: " + cause.Error()
 	if n.unlisted {
-		thing.ID = sourcekit.Hash(n.path, thing.Problem)
+		thing.ID = ids.Hash(n.path, thing.Problem)
 	}
 	return thing
 }

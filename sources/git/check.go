@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
@@ -39,7 +40,7 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 	if err != nil {
 		return sources.Page{}, err
 	}
-	digest := sourcekit.Hash(tips...)
+	digest := ids.Hash(tips...)
 	var page sources.Page
 	switch {
 	case at.Queued > 0:
@@ -72,7 +73,7 @@ func (s *Source) discover(ctx context.Context, req sources.Request, at *cursor, 
 		at.Queued++
 		page.Put = append(page.Put, wordsRecord(queueKey(at.Queued), chunk))
 	}
-	at.Tips = sourcekit.Hash(tips...)
+	at.Tips = ids.Hash(tips...)
 	return page, err
 }
 
@@ -155,11 +156,11 @@ func (s *Source) originals(ctx context.Context, commits []commit, before []strin
 		}
 	}
 	twins, err := s.repo.commits(ctx, hashes)
-	ids := map[string]bool{}
+	found := map[string]bool{}
 	for _, twin := range twins {
-		ids[twin.id()] = true
+		found[twin.id()] = true
 	}
-	return ids, err
+	return found, err
 }
 
 func wordsRecord(key string, words []string) sources.Record {

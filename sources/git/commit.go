@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/ids"
 )
 
 // stamp is a commit's hash and dates.
@@ -38,7 +38,7 @@ type commit struct {
 }
 
 func (c commit) id() string {
-	return sourcekit.Hash(c.author, strconv.FormatInt(c.authored.Unix(), 10), c.message, c.patch)
+	return ids.Hash(c.author, strconv.FormatInt(c.authored.Unix(), 10), c.message, c.patch)
 }
 
 // commits reads those of the commits that still exist, in the order given.
@@ -102,10 +102,10 @@ func (r repository) patchIDs(ctx context.Context, hashes []string) (map[string]s
 		return r.pipe(ctx, patches, &out, "patch-id", "--stable")
 	})
 	err := group.Wait()
-	ids := map[string]string{}
+	byHash := map[string]string{}
 	for line := range strings.Lines(out.String()) {
 		id, hash, _ := strings.Cut(strings.TrimSpace(line), " ")
-		ids[hash] = id
+		byHash[hash] = id
 	}
-	return ids, err
+	return byHash, err
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/emersion/go-imap/v2"
 
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
@@ -65,7 +66,7 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 		if err != nil {
 			return err
 		}
-		listing := sourcekit.Hash(fmt.Sprint(a.incoming))
+		listing := ids.Hash(fmt.Sprint(a.incoming))
 		if listing != at.Listing {
 			r = reading{session: c, req: req, floor: at.floor(req.Now)}
 			err = r.read(ctx, a)
@@ -125,7 +126,7 @@ func (r *reading) read(ctx context.Context, a account) error {
 	return err
 }
 
-func key(f folder) string { return sourcekit.Hash(f.name) }
+func key(f folder) string { return ids.Hash(f.name) }
 
 // due returns the folders with new arrivals, then those with a backlog, and drops the records of any that are gone.
 func (r *reading) due(folders []folder, positions map[string]position) []folder {
@@ -207,7 +208,7 @@ func (r *reading) readNewest(f folder, uids []imap.UID) (map[imap.UID]bool, erro
 func (r *reading) postpone(f folder, err error) {
 	r.unfinished = true
 	r.page.Things = append(r.page.Things, sources.Thing{
-		ID: sourcekit.Hash(f.name, r.req.Now.UTC().Format(time.DateOnly)), Kind: sources.KindMail, Title: "Folder " + f.name,
+		ID: ids.Hash(f.name, r.req.Now.UTC().Format(time.DateOnly)), Kind: sources.KindMail, Title: "Folder " + f.name,
 		At: r.req.Now, Problem: fmt.Sprintf("some mail could not be read and will be tried again: %.200s", err),
 	})
 }

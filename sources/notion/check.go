@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/linediff"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
@@ -92,7 +93,7 @@ func digest(pages []page) string {
 		stamps[i] = p.ID + p.Edited.UTC().Format(time.RFC3339)
 	}
 	slices.Sort(stamps)
-	return sourcekit.Hash(stamps...)
+	return ids.Hash(stamps...)
 }
 
 // readEdited reads the pages whose edit time is not the recorded one, and sets More if it leaves some.
@@ -113,8 +114,11 @@ func (c *caller) readEdited(ctx context.Context, req sources.Request, since time
 			break
 		}
 		doc, err := c.read(ctx, p)
-		if pause, ok := errors.AsType[*sources.RetryError](err); ok && len(out.Put) > 0 {
-			out.More, out.Rest = true, pause.After
+		// What was read is kept. If the trouble lasts, the next check meets it first and reports it.
+		if out.More = err != nil && len(out.Put) > 0 && ctx.Err() == nil; out.More {
+			if pause, ok := errors.AsType[*sources.RetryError](err); ok {
+				out.Rest = pause.After
+			}
 			break
 		}
 		if err != nil {

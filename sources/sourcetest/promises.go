@@ -59,14 +59,20 @@ func pagingLosesNothing(ctx context.Context, t *trial) error {
 		}
 	}
 	t.add(1)
+	return t.finish(ctx, t.driver, things)
+}
+
+// finish checks that what is known and what d goes on to find are everything, once each.
+// It looks twice: a thing that arrives during a listing may wait for the next.
+func (t *trial) finish(ctx context.Context, d *Driver, known []sources.Thing) error {
 	for range 2 {
-		look, err := t.driver.Drain(ctx)
+		look, err := d.Drain(ctx)
 		if err != nil {
 			return err
 		}
-		things = append(things, look.Things...)
+		known = append(known, look.Things...)
 	}
-	return t.exactly(things, t.added)
+	return t.exactly(known, t.added)
 }
 
 func resumesFromAnyCursor(ctx context.Context, t *trial) error {
@@ -89,8 +95,7 @@ func resumesFromAnyCursor(ctx context.Context, t *trial) error {
 	}
 	for i, s := range snapshots {
 		s.driver.skipped = t.driver.skipped
-		look, err := s.driver.Drain(ctx)
-		if err = cmp.Or(err, t.exactly(append(s.known, look.Things...), t.added)); err != nil {
+		if err := t.finish(ctx, s.driver, s.known); err != nil {
 			return fmt.Errorf("resuming after %d pages: %w", i, err)
 		}
 	}
