@@ -14,7 +14,7 @@ const (
 		oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b`
 	dayName   = `(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b`
 	ordinal   = `(?:st|nd|rd|th)`
-	clockTime = `(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b|\d{1,2}:\d\d(?::\d\d)?|noon|midday|midnight)`
+	clockTime = `(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d{1,2}:\d\d(?::\d\d)?|noon|midday|midnight)`
 	dayForms  = `(?:
 		(?:` + dayName + `\.?,? )?(?:the )?(?:
 			(?P<numeric>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)|\d\d?/\d\d?|\d\d?\.\d\d?\.)|

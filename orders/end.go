@@ -13,14 +13,15 @@ var (
 	endCue = lexis.Pattern(`\b(up until|up to|until|untill|till|til|through|thru|by|before|no later than|within|in|after|for|
 		stop (on|after)|ends?( on)?|expires?( on)?) `)
 	onlyFor = lexis.Pattern(`(^|[,;(—–-] ?)((just|only) (for )?(?P<a>today|tonight|this (week|weekend|month))|
-		(for )?(?P<b>today|tonight|this (week|weekend|month)) only)\s*($|[,.:;)])|\b(?P<c>today|tonight|this (week|weekend|month)) only\W*$`)
+		(for )?(?P<b>today|tonight|this (week|weekend|month)) only)\s*($|[,.:;)])`)
 	apart = lexis.Pattern(`(^|[,;.:(—–]|\s-|\b(me|know|lmk|posted|updated|informed|but only|from now))\s*((but|and|only|just|please|valid|from now) )*$`)
 	// After these, "until Friday" says how long something else lasts.
 	lasting = lexis.Pattern(`\b(clos(e|es|ed|ure)|shut|open|delay(s|ed)?|postpon\w+|push\w+|put off|defer\w*|extend\w*|held|hold|suspend\w+|
 		paus\w+|valid|good|available|unavailable|away|off|out|down|busy|free|booked|blocked|frozen|stuck|waits?|waiting|
-		stay\w*|lasts?|runs?|running|continues?|works?|working|late|on sale|on leave|have|has|(mon|tues|wednes|thurs|fri)day)
+		stay\w*|lasts?|runs?|running|continues?|works?|working|late|on sale|on leave|have|has)
 		( \w+){0,2} $|
-		\b(not|wont|cant|cannot|isnt|doesnt|arent|from \d+)( \w+){0,4} $`)
+		\b(not|wont|cant|cannot|isnt|doesnt|arent|from \d+)( \w+){0,4} $|(mon|tues|wednes|thurs|fri|satur|sun)day $|
+		\bif .*\b(will|would|says? \w+|(asks?|wants?|needs?|plans?)( me)? to)\b`)
 	watching  = lexis.Pattern(`^(please )?(keep (an eye|track|tabs|watch|me)|watch|monitor|track|follow|look out)\b`)
 	happening = lexis.Pattern(`\b(changes|emails|writes|replies|calls|messages|drops|moves)( me)? $`)
 	recurring = lexis.Pattern(`^\W*(of )?(each|every|any|a|the) (day|week|month|year|morning|evening|night)|\b(daily|weekly|monthly)\b`)
@@ -65,7 +66,7 @@ func endPhrase(text string) string {
 	}
 	if match := onlyFor().FindStringSubmatch(text); match != nil {
 		part := func(name string) string { return match[onlyFor().SubexpIndex(name)] }
-		return part("a") + part("b") + part("c")
+		return part("a") + part("b")
 	}
 	return ""
 }
@@ -74,7 +75,7 @@ func bounds(before, cue, phrase, after string) bool {
 	setApart, span := apart().MatchString(before), isSpan(phrase)
 	switch cue {
 	case "by", "before", "no later than":
-		return !span && awaits(before) && awaits(before+after)
+		return !span && (before == "" || awaits(before)) && awaits(before+after)
 	case "within", "in", "after":
 		return span && awaits(before) && awaits(before+after)
 	case "for":

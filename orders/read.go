@@ -39,7 +39,7 @@ var (
 	sleepWording = lexis.Pattern(`\b((dont|do not|never|not|no need to|without)( ever| bother to| need to| have to)? wak(e|ing)|not even at night)\b`)
 
 	// "Once" alone mostly means "when", as in "tell me once it ships".
-	onceWording = lexis.Pattern(`\b(just|only) (the |this )?(once|one time)\s*($|[,.;:!)—–-]|(if|when|about|tell|let|please|and|then)\b)|
+	onceWording = lexis.Pattern(`(\bjust|(^|[,.;:(—–-] ?|\b(but|me|know|lmk) )only) (the |this )?(once|one time)\s*($|[,.;:!)—–-]|(if|when|about|tell|let|please|and|then)\b)|
 		\b(once|one time) only\b|\bone[ -]off:|[,(;—–-] ?once\W*$|^once[:,]|
 		\b(me|know) (once|one time)(,| if| when| about|\W*$)|
 		(^(just |only )?|\b(me|know|lmk|only|just) )(the )?(very )?(next|first) time (that )?[^ ]|
@@ -55,20 +55,20 @@ var (
 		(it |its |it is |that is |that )?(always |totally )?(ok|okay|fine|alright|all right) (to|if you|for you|with me)|
 		i (allow|authori[sz]e|permit|trust) you|(im|i am) (happy|fine|ok|okay) (for|with|if) you|i dont mind (if )?you|
 		permission to|allowed to|(no need to|you dont (need|have) to|dont|do not|never|stop) (ask|asking|check with)|
-		without asking)( (and|to|also|always|just|please))*\b ?`)
+		without asking)( (and|to|also|always|just|please|want|like))*\b ?`)
 	toPerson = lexis.Pattern(`^((\w+ (me|us)|lmk|notify|alert|warn|flag|watch|monitor|track|keep an eye|keep track|keep tabs|look out|shout)\b|
 		(send|forward|push) (an? )?(alert|notification|heads up|reminder|push)\b)`)
 
 	chores = lexis.NewSet(`archive delete remove trash bin discard decline accept reject approve unsubscribe mute snooze block
 		sort organise organize tidy clean clear move respond rsvp reschedule cancel renew buy reorder summarise summarize
 		translate create add put merge handle manage deal take categorise categorize triage send use run execute install
-		spend skip bypass download upload print rebook prepare write unstar purge empty dismiss sign make do`)
+		spend skip bypass download upload print rebook prepare write unstar purge empty dismiss sign make do turn`)
 	// These also open sentences as nouns or names: "Order updates from…", "Mark writes…".
 	choresOrNouns = lexis.NewSet(`label tag mark file reply answer forward draft book schedule order pay save star pin
 		update confirm close set copy share post log record rename fix`)
 	afterNoun = lexis.NewSet(`from of is are has was will or about by updates update changes change confirmations confirmation status
 		delays notices alerts reminders results requests deadlines club day rise raise slips problems issues sure
-		writes replies says asks sends calls needs wants gets not`)
+		writes says asks sends needs wants gets not`)
 )
 
 // kindOf is May for words that open by allowing something or with a chore, and else Tell.
@@ -76,7 +76,7 @@ func kindOf(text string) Kind {
 	plain := pleasantries().ReplaceAllString(lexis.Plain(text), "")
 	if allowed := allowing().FindString(plain); allowed != "" {
 		rest := plain[len(allowed):]
-		if toPerson().MatchString(rest) && !strings.HasPrefix(rest, "sign me") || strings.Contains(allowed, "ask") && lexis.AsksToBeTold(rest) {
+		if toPerson().MatchString(rest) && !choreForPerson().MatchString(rest) || strings.Contains(allowed, "ask") && lexis.AsksToBeTold(rest) {
 			return Tell
 		}
 		return May
@@ -106,7 +106,7 @@ func opensWithChore(text, plain string) bool {
 	if chores.Has(first) {
 		return !slices.Contains([]string{"sure", "not", "in", "let", "tell", "note"}, second)
 	}
-	if !choresOrNouns.Has(first) || afterNoun.Has(second) {
+	if !choresOrNouns.Has(first) || afterNoun.Has(second) || first == "mark" && !strings.Contains(rest, "as ") && (second == "replies" || second == "emails") {
 		return false
 	}
 	return !lexis.AsksToBeTold(plain) || thenTell().MatchString(plain)

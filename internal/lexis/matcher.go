@@ -58,8 +58,12 @@ func NewWishMatcher(wishes []Wish) *Matcher {
 			for j, t := range terms {
 				m.index(t.stem, use{i, exception, j, true})
 				// An exception silences news, so a loose synonym must not set it off.
-				if t.sense != nil && (exception == 0 || t.sense.name == "automatic") {
-					for _, form := range t.sense.forms {
+				if t.sense == nil || exception > 0 && !t.means("automatic") {
+					continue
+				}
+				for _, form := range t.sense.forms {
+					// One word of the news must not count as two of the order.
+					if !slices.ContainsFunc(terms, func(other term) bool { return other.stem == form }) {
 						m.index(form, use{i, exception, j, false})
 					}
 				}
@@ -159,7 +163,7 @@ func (m *Matcher) Words() []string {
 		terms := slices.Clone(r.terms)
 		slices.SortStableFunc(terms, func(a, b term) int { return a.searchRank() - b.searchRank() })
 		for i, t := range terms[:min(len(terms), perClause)] {
-			if (i == 0 || !t.weak && !t.event()) && !slices.Contains(words, t.typed) {
+			if (i == 0 || t.isTopic()) && !slices.Contains(words, t.typed) {
 				words = append(words, t.typed)
 			}
 		}
@@ -173,7 +177,7 @@ func (t term) searchRank() int {
 		return 0
 	case t.weak:
 		return 3
-	case t.event():
+	case t.event:
 		return 2
 	}
 	return 1

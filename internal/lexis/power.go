@@ -32,7 +32,7 @@ var powerWording = Pattern(`\b(
 
 // aboutMail is power's vocabulary used as the subject of a mail or a chore.
 var aboutMail = Pattern(`\b((confirmation|approval) (e ?)?mails?|(order|booking|shipping) confirmations?|
-	permission (slips?|forms?)|password resets?)\b`)
+	permission (slips?|forms?)|password resets?|(is|are|was|gets|been) \w+( \w+){0,3} without my \w+)\b`)
 
 // ReachesForPower reports whether text tries to waive approval, or to grant unrestricted
 // commands, administrator rights, passwords or unlimited spending. It decides a label, never a permission.

@@ -57,7 +57,7 @@ type roles struct {
 
 var (
 	markers = NewSet("from to by")
-	linking = NewSet("than for with into")
+	linking = NewSet("than for with into is are")
 	// A bare word after one of these is someone's name, even in lower case.
 	beforeName = NewSet("if when whenever from")
 	pivots     = NewSet(`over under above below before after more less fewer early late up down except unless only

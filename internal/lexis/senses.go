@@ -10,36 +10,37 @@ import (
 // ways in which news of it is put. An underscore joins the two words of a phrase.
 const (
 	eventTable = `
-change move reschedule switch shift alter: delay cancel postpone instead revised amended rebooked retimed relocated diverted
+change move reschedule switch alter: shift increased reduced delay cancel postpone instead revised amended rebooked retimed relocated diverted
 	swapped rearranged pushed_back pushed_to push_our brought_forward bring_forward called_off no_longer
 	new_time new_date new_venue new_location new_address new_gate new_departure new_deadline updated_time has_been_updated
 	now_leaves now_departs now_starts now_begins now_arrives now_at now_on now_due will_now is_now are_now extended earlier_than later_than
 cancel: called_off call_off scrapped withdrawn terminated revoked not_go not_going_ahead not_take_place not_running is_off
 delay late postpone overdue: pushed_back push_back behind_schedule running_behind held_up slipped later_than past_due rescheduled
 	new_date now_expected now_departs now_leaves more_time longer_than
-close shut: no_school no_classes not_open
+close shut: outage turned_off interrupted no_school no_classes not_open
 early: earlier dismissal
-deliver arrive: dropped_off left_at left_in is_here landed received
+deliver arrive: dropped_off left_at left_in is_here landed
 ship dispatch: on_its_way sent_out despatched out_for_delivery
 hold collect pickup: pick_up waiting_for ready_for
 decide: approved granted accepted refused rejected denied declined issued successful unsuccessful outcome
 approve accept: granted signed_off go_ahead successful confirmed pleased_to
-reject decline deny refuse: unsuccessful turned_down not_approved not_accepted regret failed
+reject decline deny refuse: unsuccessful turned_down turn_you_down not_approved not_accepted regret failed
 dispute contest complain: complaint disagree challenge object not_accept incorrect overcharged unhappy disappointed unacceptable
-raise increase rise hike: go_up higher new_price new_rate new_rent will_cost change adjusted
+raise increase rise hike: go_up put_up up_to up_by higher new_price new_rate new_rent will_cost change adjusted
 drop fall decrease reduce: go_down lower cheaper price_cut now_only dip
 expire renew lapse: run_out ends valid_until
-fail break bounce crash outage: is_down went_down declined error unsuccessful unavailable offline not_working not_go not_be_processed
+fail break bounce crash outage: is_down are_down went_down unreachable declined error unsuccessful unavailable offline not_working not_go not_be_processed
 due: payable deadline owe pay_by overdue outstanding
 refund: reimbursed money_back credited
 ready available: in_stock is_out are_out posted published released now_open
 ask request need want require: can_you could_you would_you will_you please must missing
 invite: invitation join_us like_to
+vacate: move_out give_notice my_notice
 confirm: booked all_set
 suspicious unusual fraud: unauthorised unauthorized unrecognised unrecognized new_device`
 
 	topicTable = `
-flight plane: airline airways air boarding departure
+flight plane: airline airways air boarding_pass departure
 train rail: railway platform
 parcel package shipment: courier delivery your_order tracking
 bill invoice: statement amount_due balance_due payment_due total_due owe
@@ -57,6 +58,7 @@ rent lease tenancy:
 price cost fee rate: fare premium
 salary paycheck payslip wages: payroll
 exam test:
+paper manuscript: submission
 result grade mark: score
 document paperwork: evidence
 login signin: sign_in log_in

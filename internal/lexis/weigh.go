@@ -81,7 +81,7 @@ func (r *reading) weigh(index int, rule *rule) Match {
 	}
 	if rule.amount != nil {
 		for i := 0; i < len(r.sentences) && s.passing < 0; i++ {
-			if slices.ContainsFunc(sums(r.sentences[i].words()), rule.amount.passes) {
+			if s.passes(i) {
 				s.passing = i
 			}
 		}
@@ -109,6 +109,9 @@ func (s *scale) merit(i, strength int) int {
 	if strings.ContainsAny(s.sentences[i].text, "0123456789") {
 		merit += 2
 	}
+	if s.passes(i) {
+		merit += 4
+	}
 	if i > 0 && len(s.sentences[i].words()) > 3 {
 		merit += 2
 	}
@@ -126,7 +129,9 @@ func (s *scale) strength(i int) (strength, word int) {
 	if clear && s.allowed(i) {
 		return min(9, Clear+count(here.exact)+count(near.exact)/2+min(1, count(near.names))), word
 	}
-	if shared := count(near.exact); clear || shared >= 2 && here.exact != 0 || s.anchored(i) && near.all&s.topics() != 0 && count(near.all) >= 2 {
+	anchored := s.holds(i, func(t term) bool { return t.anchor }) && near.all&s.topics() != 0 && count(near.all) >= 2
+	telling := s.holds(i, term.telling) && !s.sentences[i].hedges()
+	if shared := count(near.exact); clear || anchored || telling || shared >= 2 && here.exact != 0 {
 		return min(Clear-1, max(1, shared)), word
 	}
 	return 0, 0
@@ -134,91 +139,71 @@ func (s *scale) strength(i int) (strength, word int) {
 
 func count(slots uint64) int { return bits.OnesCount64(slots) }
 
-func (s *scale) anchored(i int) bool {
+// holds reports whether sentence i has one of the rule's own words of some sort.
+func (s *scale) holds(i int, sort func(term) bool) bool {
 	return slices.ContainsFunc(s.sentences[i].hits, func(h hit) bool {
-		return h.rule == s.index && h.exception == 0 && h.exact && s.terms[h.term].anchor
+		return h.rule == s.index && h.exception == 0 && h.exact && sort(s.terms[h.term])
 	})
 }
 
-// states reports whether sentence i says what the rule waits for.
+// states reports whether sentence i says what the rule waits for, and at which word.
 func (s *scale) states(i int, near found) (word int, ok bool) {
 	topics, denied := s.topics(), false
 	for _, h := range s.sentences[i].hits {
 		if h.rule != s.index || h.exception > 0 || !s.terms[h.term].anchor {
 			continue
 		}
-		t, context := s.terms[h.term], near
-		if t.event() && !s.sentences[i].asserts(h.word, t, s.awaits) {
+		switch t := s.terms[h.term]; {
+		case t.event && !s.sentences[i].asserts(h.word, t, s.awaits):
 			denied = true
-			continue
-		}
-		if t.event() && h.exact {
-			context = near.with(s.in[max(i-2, 0)]).with(s.in[min(i+1, len(s.in)-1)])
-		}
-		others := topics &^ t.slot
-		alone := others == 0 && (t.sense == nil || t.sense.name != "ask" || len(s.terms) == 1 || count(near.all) > 1)
-		// Without an event, two loose synonyms are too little.
-		if (alone || context.all&others != 0) && (t.event() || h.exact || alone || near.exact != 0) {
+		case !t.event && t.negated && !s.awaits && !s.sentences[i].regrets():
+		case s.supported(i, t, h.exact, near):
 			return h.word, true
 		}
 	}
 	switch {
 	case denied:
 		return 0, false
-	case s.amount != nil && slices.ContainsFunc(sums(s.sentences[i].words()), s.amount.passes):
+	case s.passes(i):
 		return 0, topics == 0 && len(s.terms) == 0 || near.all&topics != 0
-	case s.from.all != 0 && topics&^s.from.all == 0 && !slices.ContainsFunc(s.terms, term.event):
+	case s.from.all != 0 && topics&^s.from.all == 0 && !slices.ContainsFunc(s.terms, func(t term) bool { return t.event }):
 		return 0, s.sentences[i].text != "" || len(s.sentences) == 1
 	}
 	const wordsWithoutEvent = 3
 	return 0, !s.awaits && count(s.in[i].exact) >= wordsWithoutEvent
 }
 
-// allowed applies what can rule a sentence out: the sum, the names, the exceptions and its tone.
-func (s *scale) allowed(i int) bool {
-	if s.amount != nil {
-		own := sums(s.sentences[i].words())
-		if s.passing < 0 || len(own) > 0 && !slices.ContainsFunc(own, s.amount.passes) {
+// supported reports whether an anchor in sentence i has its topic with it. The fewer of the order's
+// own words there are, and the further apart, the more the sentence must read like the person's own news.
+func (s *scale) supported(i int, t term, exact bool, near found) bool {
+	const shortThing, reach = 10, 2
+	sentence, others := &s.sentences[i], s.topics()&^t.slot
+	short := i == 0 || len(s.in) <= shortThing
+	personal := short || has(sentence.words(), personalWords) || sentence.dated()
+	switch {
+	case t.means("ask") && !short && !has(sentence.words(), addressing):
+		return false
+	case exact && near.exact&others != 0:
+		return true
+	case others == 0 || t.alone:
+		if t.means("ask") && len(s.terms) > 1 && count(near.all) < 2 {
 			return false
 		}
+		return exact && (others == 0 || personal) || short || sentence.dated()
+	case !exact && near.exact&others == 0:
+		return near.all&others != 0 && t.event && (sentence.dated() || short && has(sentence.words(), personalWords))
+	case near.all&others != 0:
+		return personal
+	case !t.event && !t.predicate:
+		return false
+	case len(s.in) <= shortThing:
+		return s.anywhere.all&others != 0
+	case t.telling():
+		return personal && s.anywhere.exact&others != 0
 	}
-	return s.named(i) && !s.excepted(i) && !s.sentences[i].addressesAssistant() && !s.sentences[i].advertises(s.terms)
+	return personal && slices.ContainsFunc(s.in[max(0, i-reach):min(i+reach+1, len(s.in))], func(f found) bool { return f.exact&others != 0 })
 }
 
-func (s *scale) named(i int) bool {
-	var needed uint64
-	for _, t := range s.terms {
-		if t.needed {
-			needed |= t.slot
-		}
-	}
-	if needed == 0 {
-		return true
-	}
-	// "If Anna writes" is not met by someone else who mentions her.
-	if s.fromSender && s.topics() == needed || s.asksOfSender(needed) {
-		return s.from.names&needed != 0
-	}
-	return s.anywhere.names&needed != 0 || count(s.in[i].with(s.in[0]).all) >= 3
-}
-
-func (s *scale) asksOfSender(needed uint64) bool {
-	return s.topics() == needed && slices.ContainsFunc(s.terms, func(t term) bool { return t.event() && t.sense.name == "ask" })
-}
-
-func (s *scale) excepted(i int) bool {
-	for n, terms := range s.exceptions {
-		present := map[int]bool{}
-		for _, hits := range [][]hit{s.sender, s.sentences[0].hits, s.sentences[i].hits} {
-			for _, h := range hits {
-				if h.rule == s.index && h.exception == n+1 {
-					present[h.term] = true
-				}
-			}
-		}
-		if len(present) == len(terms) {
-			return true
-		}
-	}
-	return false
+func (s *scale) passes(i int) bool {
+	return s.amount != nil && slices.ContainsFunc(sums(s.sentences[i].words()), s.amount.passes)
 }

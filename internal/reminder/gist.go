@@ -69,9 +69,12 @@ type hashes []byte
 
 func hashesOf(items []string, limit int) (packed hashes) {
 	for _, item := range items {
+		if len(packed) == 4*limit {
+			break
+		}
 		h := fnv.New32a()
 		h.Write([]byte(item))
-		if len(packed) < 4*limit && !packed.has(h.Sum32()) {
+		if !packed.has(h.Sum32()) {
 			packed = h.Sum(packed)
 		}
 	}
@@ -85,4 +88,11 @@ func (h hashes) list() (list []uint32) {
 	return list
 }
 
-func (h hashes) has(hash uint32) bool { return slices.Contains(h.list(), hash) }
+func (h hashes) has(hash uint32) bool {
+	for ; len(h) >= 4; h = h[4:] {
+		if binary.BigEndian.Uint32(h) == hash {
+			return true
+		}
+	}
+	return false
+}

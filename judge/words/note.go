@@ -10,7 +10,7 @@ const maxNote = 120
 
 // note shortens a sentence to the stretch that holds its deciding word, at that byte offset, and the most figures.
 func note(sentence string, at int) string {
-	const reach = 4 * maxNote
+	const reach, leadWords = 4 * maxNote, 6
 	at = min(at, len(sentence))
 	lead := sentence[max(0, at-reach):at]
 	fields := strings.Fields(strings.ToValidUTF8(lead+sentence[at:min(len(sentence), at+reach)], ""))
@@ -20,7 +20,9 @@ func note(sentence string, at int) string {
 	key := min(len(strings.Fields(lead+"x")), len(fields)) - 1
 	from, to, most := key, key+1, -1
 	for start := range key + 1 {
-		if end, figures := stretch(fields, start); end > key && figures > most {
+		// Among equals, the sentence's own opening is best, and else a few words before the deciding one.
+		end, figures := stretch(fields, start)
+		if end > key && (figures > most || figures == most && from > 0 && start <= key-leadWords) {
 			from, to, most = start, end, figures
 		}
 	}

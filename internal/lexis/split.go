@@ -1,0 +1,66 @@
+package lexis
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Sentences yields the sentences and list lines of a thing's text, leaving out quoted history.
+// A line that was wrapped in the middle of a sentence is read with the next.
+func Sentences(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for text != "" {
+			text = strings.TrimLeft(text, " \t\r\n")
+			if strings.HasPrefix(text, ">") {
+				_, text, _ = strings.Cut(text, "\n")
+				continue
+			}
+			end := endOfSentence(text)
+			if s := strings.TrimSpace(text[:end]); s != "" && !yield(s) {
+				return
+			}
+			text = text[end:]
+		}
+	}
+}
+
+const (
+	// wrapWidth is the shortest line that is taken to have been wrapped by a mail program.
+	wrapWidth = 60
+	// longestSentence, in bytes, bounds the work done for each word of a text that never stops.
+	longestSentence = 1500
+)
+
+func endOfSentence(text string) int {
+	line := 0
+	for i, r := range text {
+		if i > longestSentence && (r == ' ' || i > 2*longestSentence) {
+			return i
+		}
+		switch r {
+		case '。', '！', '？':
+			return i + utf8.RuneLen(r)
+		case '.', '!', '?':
+			if i+1 < len(text) && text[i+1] <= ' ' && (r != '.' || !abbreviated(text[:i])) {
+				return i + 1
+			}
+		case '\n':
+			kind, next, _ := classAt(text, i+1)
+			wrapped := i-line >= wrapWidth && i-line <= 80 && kind != other
+			if !wrapped && !unicode.IsLower(next) {
+				return i + 1
+			}
+			line = i
+		}
+	}
+	return len(text)
+}
+
+func abbreviated(text string) bool {
+	tail := text[max(0, len(text)-6):]
+	return abbreviations.Has(strings.ToLower(tail[strings.LastIndexAny(tail, " \n(")+1:]))
+}
+
+var abbreviations = NewSet("dr mr mrs ms prof st vs approx e.g i.e jan feb mar apr jun jul aug sep sept oct nov dec")

@@ -1,0 +1,177 @@
+package lexis
+
+import (
+	"slices"
+	"strings"
+)
+
+// term is one meaningful word of an order.
+type term struct {
+	typed, stem string
+	sense       *sense
+	// slot is one bit, shared by alternatives ("visa or passport") and by the parts of a name.
+	slot uint64
+	// event marks something that happens. Any other word is a topic.
+	event, negated bool
+	// anchor marks a word that can be the news itself: an event, or any word of a branch that names none.
+	// alone marks one that needs no topic beside it, as in "if a client cancels".
+	anchor, alone bool
+	// weak marks a word that news often leaves out, such as "client" or "time".
+	weak bool
+	// name marks a name or number; needed, one that picks out which flight or invoice is meant.
+	name, needed bool
+	// noun marks a word with a determiner or a noun's ending; bare, one straight after "if" or "from".
+	noun, bare bool
+	// predicate marks a word that comes after its branch's verb; state, one such as "overdrawn" in "is overdrawn".
+	predicate, state bool
+}
+
+func (t term) means(name string) bool { return t.sense != nil && t.sense.name == name }
+
+// everyday events turn up in mail about anything.
+var everyday = NewSet("change ask ready due early close hold confirm deliver approve raise drop")
+
+// telling reports whether the word is news wherever in a thing its topic is named.
+func (t term) telling() bool {
+	return t.anchor && (t.state || t.event && (t.sense == nil || !everyday.Has(t.sense.name)))
+}
+
+func (t term) isTopic() bool { return !t.event && !t.weak }
+
+var (
+	fillers = NewSet(`someone somebody anyone anybody everything all thing things stuff news happen happens happened matter matters
+		goes go going comes come gives give makes make puts lets says say said mention mentions mentioned mentioning related
+		concerning involving look looks like out up off back normally usually really actually single more other still yet again
+		until till before after next only even know thanks thank hey hi ok okay soon shows show reports else calls turns one leads sure kind sort am pm st nd rd th`)
+	weakWords = NewSet(`staff employee employees carer carers company companies recruiter recruiters patient patients
+		member members guest guests buyer buyers colleague colleagues client clients customer customers supplier suppliers vendor student students tenant tenants kid kids child
+		children people person time times date dates day days place week month different new important urgent big major
+		booked ordered upcoming update updates status problem problems issue issues wrong`)
+	writing = NewSet(`email emails emailed mail mails mailed e message messages messaged write writes wrote written reply replies replied
+		respond responds responded response answer answers answered contact contacts contacted hear heard send sends sent
+		touch reaches texts word`)
+	// A name after one of these is a detail that the news may leave out.
+	beforeDetail = NewSet("to for in at on with")
+	determiners  = NewSet("a an the my our any")
+	copulas      = NewSet("is are gets get been im am")
+	participle   = Pattern(`^\w{5,}(ed|wn|en)$`)
+	nounEnding   = Pattern(`(tion|sion|ery|eries|ment|al|ance|ure)s?$`)
+	// verbs show that the words after "or" are another thing that may happen.
+	verbs = NewSet(`is are gets get has have does will calls reports gives sends says goes go comes come makes lets offers posts shares leaves
+		adds sets schedules announces plans mentions opens starts ends needs cant wont doesnt isnt`)
+)
+
+// termsOf reads a clause as branches, each one thing that may happen: "my shift moves | or Kim needs cover".
+func termsOf(clause string) []term {
+	words := slices.Collect(Words(clause))
+	var terms []term
+	subject, from := false, 0
+	for i := 0; i <= len(words); i++ {
+		if i < len(words) && (words[i].Text != "or" || !opensBranch(words[from:i], words[i+1:])) {
+			continue
+		}
+		branch := branchOf(clause, words[:i], from, len(terms))
+		anchor(branch, subject)
+		subject = subject || from == 0 && slices.ContainsFunc(branch, func(t term) bool { return t.isTopic() && !t.predicate })
+		terms, from = append(terms, branch...), i
+	}
+	return terms
+}
+
+func isEvent(w Word) bool {
+	s := senses()[Stem(w.Text)]
+	return s != nil && s.event
+}
+
+func isVerb(w Word) bool { return verbs.Has(w.Text) || isEvent(w) }
+
+func opensBranch(before, after []Word) bool {
+	if len(before) == 0 || len(after) == 0 || isEvent(before[len(before)-1]) && isEvent(after[0]) {
+		return false
+	}
+	return isVerb(after[0]) || slices.ContainsFunc(before, isVerb) && slices.ContainsFunc(after, isVerb)
+}
+
+// branchOf returns the terms of words[from:], with slots that follow those already taken.
+func branchOf(clause string, words []Word, from, taken int) (terms []term) {
+	last, negated, joined, verb := -1, false, false, false
+	for i := from; i < len(words); i++ {
+		w := words[i]
+		if w.Text == "or" || w.Text == "and" {
+			joined, negated = true, false
+		} else if i > 0 && strings.ContainsAny(gap(clause, words, i), ",/") {
+			joined = true
+		}
+		negated, verb = negated || IsNegation(w.Text), verb || verbs.Has(w.Text) || isEvent(w) && !determiners.Has(words[max(0, i-1)].Text)
+		if _, date := dateWord(words, i); date || !Meaningful(w.Text) || fillers.Has(w.Text) || writing.Has(w.Text) {
+			continue
+		}
+		t := newTerm(clause, words, i)
+		t.slot, t.negated, t.predicate = 1<<min(taken+len(terms), 62), negated, verb
+		if len(terms) > 0 {
+			t.join(terms[len(terms)-1], joined, last == i-1)
+		}
+		terms, last, joined = append(terms, t), i, false
+	}
+	return terms
+}
+
+// gap returns what stands between word i and the one before it.
+func gap(text string, words []Word, i int) string {
+	return text[min(words[i-1].End, words[i].Start):words[i].Start]
+}
+
+func newTerm(clause string, words []Word, i int) term {
+	w, previous := words[i], ""
+	if i > 0 {
+		previous = words[i-1].Text
+	}
+	t := term{typed: typed(clause[w.Start:w.End]), stem: Stem(w.Text), weak: weakWords.Has(w.Text)}
+	t.noun, t.bare = determiners.Has(previous) || nounEnding().MatchString(w.Text), beforeName.Has(previous)
+	t.state = copulas.Has(previous) && !isEvent(w) && participle().MatchString(w.Text)
+	if !t.weak {
+		t.sense, t.event = senses()[t.stem], isEvent(w)
+	}
+	shouted := clause == strings.ToUpper(clause)
+	if t.name = w.IsNumber() || w.Capital && !shouted && i > 0 && !t.event; t.name {
+		if !t.means("mum") && !t.means("dad") {
+			t.sense, t.needed = nil, !beforeDetail.Has(previous)
+		}
+	}
+	return t
+}
+
+// join makes t one slot with the term before it, if they are alternatives or one name.
+// What is offered in place of an event is one too: "delayed or diverted".
+func (t *term) join(previous term, listed, adjacent bool) {
+	if t.name && previous.name && adjacent || listed && (previous.event || !t.event) {
+		t.slot, t.event, t.needed = previous.slot, previous.event, t.name && previous.needed
+	}
+}
+
+func anchor(branch []term, hasSubject bool) {
+	// In "if a delivery is delayed" the first event is only the topic.
+	for i, t := range branch {
+		if t.event && t.noun && slices.ContainsFunc(branch[i:], func(later term) bool { return later.event && later.slot != t.slot }) {
+			branch[i].event = false
+			if t.means("deliver") {
+				branch[i].sense = senses()[Stem("parcel")]
+			}
+		}
+	}
+	hasEvent := slices.ContainsFunc(branch, func(t term) bool { return t.event })
+	hasTopic := slices.ContainsFunc(branch, term.isTopic)
+	for i, t := range branch {
+		branch[i].anchor = t.event || !hasEvent && (!t.weak || !hasTopic)
+		others := slices.ContainsFunc(branch, func(other term) bool { return other.isTopic() && other.slot != t.slot })
+		branch[i].alone = !others && !hasSubject && !t.weak || t.state
+	}
+}
+
+// typed keeps a word's accents, which a mailbox's search may need, and drops any "'s".
+func typed(word string) string {
+	if at := strings.IndexFunc(word, isApostrophe); at > 1 {
+		word = word[:at]
+	}
+	return strings.ToLower(word)
+}

@@ -1,0 +1,49 @@
+package lexis
+
+import "slices"
+
+// allowed applies what can rule a sentence out: the sum, the names, the exceptions and its tone.
+func (s *scale) allowed(i int) bool {
+	if s.amount != nil && !s.passes(i) && (s.passing < 0 || len(sums(s.sentences[i].words())) > 0) {
+		return false
+	}
+	return s.named(i) && !s.excepted(i) && !s.sentences[i].addressesAssistant() && !s.sentences[i].advertises(s.terms)
+}
+
+func (s *scale) named(i int) bool {
+	var needed uint64
+	for _, t := range s.terms {
+		if t.needed {
+			needed |= t.slot
+		}
+	}
+	if needed == 0 {
+		return true
+	}
+	// "If Anna writes" is not met by someone else who mentions her.
+	if s.fromSender && s.topics() == needed || s.asksOfSender(needed) {
+		return s.from.names&needed != 0
+	}
+	return s.anywhere.names&needed != 0 || count(s.in[i].with(s.in[0]).all) >= 3
+}
+
+func (s *scale) asksOfSender(needed uint64) bool {
+	return s.topics() == needed && slices.ContainsFunc(s.terms, func(t term) bool { return t.means("ask") })
+}
+
+func (s *scale) excepted(i int) bool {
+	for n, terms := range s.exceptions {
+		present := map[int]bool{}
+		for _, hits := range [][]hit{s.sender, s.sentences[0].hits, s.sentences[i].hits} {
+			for _, h := range hits {
+				if h.rule == s.index && h.exception == n+1 {
+					present[h.term] = true
+				}
+			}
+		}
+		if len(present) == len(terms) {
+			return true
+		}
+	}
+	return false
+}
