@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/checkins/checkins/internal/dirwatch"
 	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
@@ -93,6 +94,11 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 		at.Since, at.Sweep = time.Time{}, c.sweep
 	}
 	return sourcekit.Finish(c.page, at)
+}
+
+// Watch wakes the check-in when the system reports a change in the folder.
+func (s *Source) Watch(ctx context.Context, wake func()) error {
+	return dirwatch.Watch(ctx, s.dir, hidden, wake)
 }
 
 // Between returns the notes last saved in w. Having no earlier version, it gives each whole.
