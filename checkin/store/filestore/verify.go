@@ -1,7 +1,6 @@
 package filestore
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,7 +15,6 @@ import (
 )
 
 // verify reads the whole file without writing, and reports whether its buckets exist yet.
-// It must come first: opened for writing, bbolt walks the pages in a goroutine whose panic nobody can recover.
 func verify(path string) (ready bool, err error) {
 	info, err := os.Stat(path)
 	switch {
@@ -41,6 +39,9 @@ func verify(path string) (ready bool, err error) {
 			if tx.Size() > info.Size() {
 				return fmt.Errorf("%w: it is cut short", ErrDamaged)
 			}
+			if err := verifyPages(tx); err != nil {
+				return err
+			}
 			if first, _ := tx.Cursor().First(); first == nil {
 				return nil
 			}
@@ -52,6 +53,17 @@ func verify(path string) (ready bool, err error) {
 		})
 	})
 	return ready, err
+}
+
+func verifyPages(tx *bolt.Tx) error {
+	file, err := os.Open(tx.DB().Path())
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	size := int64(tx.DB().Info().PageSize)
+	checker := pageChecker{file, uint64(size), make([]bool, tx.Size()/size)}
+	return checker.tree(uint64(tx.Cursor().Bucket().Root()), nil, nil)
 }
 
 func verifyFormat(tx *bolt.Tx) error {
@@ -69,11 +81,14 @@ func verifyFormat(tx *bolt.Tx) error {
 }
 
 func verifyRecords(tx *bolt.Tx) error {
-	due := tx.Bucket([]byte(dueBucket))
+	records, due := tx.Bucket([]byte(recordsBucket)), tx.Bucket([]byte(dueBucket))
 	mismatch := fmt.Errorf("%w: the list of due times does not match the records", ErrDamaged)
 	unlisted := 0
-	err := walk(tx.Bucket([]byte(recordsBucket)), func(k, v []byte) error {
+	err := walk(records, func(k, v []byte) error {
 		record, err := decode(k, v)
+		if uint64(record.Version) > records.Sequence() {
+			return fmt.Errorf("%w: its count of versions has gone back", ErrDamaged)
+		}
 		if err != nil || record.Due.IsZero() {
 			return err
 		}
@@ -95,16 +110,9 @@ func verifyRecords(tx *bolt.Tx) error {
 	return err
 }
 
-// walk visits a bucket's entries, and checks that they are in order and can be looked up.
 func walk(b *bolt.Bucket, visit func(k, v []byte) error) error {
 	var mapped residency
-	var previous []byte
-	lookup := b.Cursor()
 	return b.ForEach(func(k, v []byte) error {
-		if found, _ := lookup.Seek(k); bytes.Compare(previous, k) >= 0 || !bytes.Equal(found, k) {
-			return fmt.Errorf("%w: its keys are out of order", ErrDamaged)
-		}
-		previous = k
 		mapped.touch(b.Tx(), len(k)+len(v))
 		return visit(k, v)
 	})

@@ -1,0 +1,121 @@
+package filestore
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"io"
+)
+
+// bbolt's page layout. It trusts every number in a page, and its own check of them
+// runs in a goroutine whose panic nobody can recover, so the tree is checked here first.
+const (
+	pageHeaderSize   = 16 // id (8), kind (2), count (2), further pages (4)
+	elementSize      = 16 // branch: offset, key size, child (8); leaf: flags, offset, key size, value size
+	bucketHeaderSize = 16 // root page (8), sequence (8); a root of zero means that its one page follows
+	branchPage       = 1
+	leafPage         = 2
+	bucketFlag       = 1
+	firstDataPage    = 2
+)
+
+type pageChecker struct {
+	file     io.ReaderAt
+	pageSize uint64
+	// claimed has an entry for each page of the file.
+	claimed []bool
+}
+
+type element struct {
+	key, value []byte
+	child      uint64
+	flags      uint64
+}
+
+func number32(b []byte) uint64 { return uint64(binary.NativeEndian.Uint32(b)) }
+
+func brokenPage(id uint64) error { return fmt.Errorf("%w: page %d is broken", ErrDamaged, id) }
+
+// tree checks the pages under id, whose keys must be from low up to, but not including, high. Nil is no bound.
+func (c *pageChecker) tree(id uint64, low, high []byte) error {
+	page, err := c.read(id)
+	if err != nil {
+		return err
+	}
+	return c.node(id, page, low, high)
+}
+
+func (c *pageChecker) read(id uint64) ([]byte, error) {
+	if id < firstDataPage || id >= uint64(len(c.claimed)) {
+		return nil, brokenPage(id)
+	}
+	page := make([]byte, c.pageSize)
+	if _, err := c.file.ReadAt(page, int64(id*c.pageSize)); err != nil {
+		return nil, err
+	}
+	further := number32(page[12:])
+	for p := id; p <= id+further; p++ {
+		if binary.NativeEndian.Uint64(page) != id || p >= uint64(len(c.claimed)) || c.claimed[p] {
+			return nil, brokenPage(id)
+		}
+		c.claimed[p] = true
+	}
+	page = append(page, make([]byte, further*c.pageSize)...)
+	_, err := c.file.ReadAt(page[c.pageSize:], int64((id+1)*c.pageSize))
+	return page, err
+}
+
+// node panics, for [recovering] to report, on a bucket too short for its header.
+func (c *pageChecker) node(id uint64, page, low, high []byte) (err error) {
+	all, branch, ok := elements(page)
+	if !ok {
+		return brokenPage(id)
+	}
+	for i, e := range all {
+		next := high
+		if i+1 < len(all) {
+			next = all[i+1].key
+		}
+		switch {
+		case len(e.key) == 0 || bytes.Compare(e.key, low) < 0 || next != nil && bytes.Compare(e.key, next) >= 0 || e.flags > bucketFlag:
+			return brokenPage(id)
+		case branch:
+			err = c.tree(e.child, e.key, next)
+		case e.flags == bucketFlag && binary.NativeEndian.Uint64(e.value) == 0:
+			err = c.node(id, e.value[bucketHeaderSize:], nil, nil)
+		case e.flags == bucketFlag:
+			err = c.tree(binary.NativeEndian.Uint64(e.value), nil, nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// elements also checks that the keys and values follow the elements without a gap, as bbolt writes them.
+func elements(page []byte) (all []element, branch, ok bool) {
+	kind, count := binary.NativeEndian.Uint16(page[8:]), uint64(binary.NativeEndian.Uint16(page[10:]))
+	branch = kind == branchPage
+	data := pageHeaderSize + count*elementSize
+	if !branch && kind != leafPage || data > uint64(len(page)) || count == 0 && len(bytes.Trim(page[pageHeaderSize:], "\x00")) > 0 {
+		return nil, branch, false
+	}
+	all = make([]element, count)
+	for i := range all {
+		at := pageHeaderSize + uint64(i)*elementSize
+		fields, valueSize := page[at:], uint64(0)
+		if branch {
+			all[i].child = binary.NativeEndian.Uint64(fields[8:])
+		} else {
+			all[i].flags, valueSize, fields = number32(fields), number32(fields[12:]), fields[4:]
+		}
+		keyEnd := data + number32(fields[4:])
+		if at+number32(fields) != data || keyEnd+valueSize > uint64(len(page)) {
+			return nil, branch, false
+		}
+		all[i].key, all[i].value = page[data:keyEnd], page[keyEnd:keyEnd+valueSize]
+		data = keyEnd + valueSize
+	}
+	return all, branch, !branch || count > 0
+}
