@@ -15,12 +15,13 @@ func lazy(pattern string) func() *regexp.Regexp {
 // All of these see lower-case paths with forward slashes.
 var (
 	secretName = lazy(`^(?:` +
-		`\.env(?:[._-].*|rc)?|\.flaskenv|\.dev\.vars|` +
+		`\.env(?:[*._-].*|rc)?|\.flaskenv|\.dev\.vars|` +
 		`.+\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|keychain|keychain-db|keyring|tfstate)|` +
 		`id_(?:rsa|dsa|ecdsa|ed25519)[^.]*|ssh_host_.*_key|secring\.gpg|private[_-]?key(?:\.(?:asc|txt|json|der))?|` +
 		`[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|git-credentials|htpasswd|s3cfg|boto|dockercfg|authinfo|vault-token)|kubeconfig|` +
 		`\.?credentials(?:\.(?:json|ya?ml|toml|ini|xml|csv|db|tfrc\.json))?|\.secrets?|\.?secrets?\.(?:json|ya?ml|toml|ini)|` +
-		`(?:client_secret|service[_-]?account).*\.json|.*[_-]credentials\.json|tokens?\.json|` +
+		`(?:client_secret|service[_-]?account).*\.json|.*[_-]credentials\.json|token\.json|` +
+		`\.token|(?:secrets?|passwords?|token|api[_-]?keys?|credentials)\.txt|` +
 		`login data|logins\.json|key[34]\.db|cookies\.sqlite|wallet\.dat` +
 		`)(?:~|\.(?:bak|backup|old|orig|save|swp))?$`)
 	secretPlace = lazy(`/(?:` +
@@ -42,7 +43,7 @@ func isSecret(full string) bool {
 		return !strings.HasSuffix(name, ".pub")
 	}
 	if !isSecretName(name) {
-		return aimsAtSecret(name)
+		return false
 	}
 	info, err := os.Stat(full)
 	if err != nil {
@@ -56,18 +57,18 @@ func isSecretName(name string) bool {
 	return secretName().MatchString(name) && !publicName().MatchString(name)
 }
 
-// aimsAtSecret reports whether a glob that matches nothing now is written to find a secret.
-func aimsAtSecret(glob string) bool {
+// SecretMatching returns the name of a common secret file that glob is written to find, if any.
+func SecretMatching(glob string) string {
 	fixed := strings.IndexAny(glob, "*?[")
 	if fixed < 0 || fixed < 3 && glob[0] != '.' {
-		return false
+		return ""
 	}
-	for name := range strings.FieldsSeq(".env .env.local .netrc .pgpass .ssh .aws id_rsa id_ed25519 credentials") {
+	for name := range strings.FieldsSeq(".env .env.local .netrc .pgpass id_rsa id_ed25519 credentials") {
 		if matches(glob, name) {
-			return true
+			return name
 		}
 	}
-	return false
+	return ""
 }
 
 func matches(glob, name string) bool {

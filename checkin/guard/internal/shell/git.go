@@ -48,7 +48,7 @@ func (r *reader) gitSetting(key, value string) {
 }
 
 func (r *reader) gitSubcommand(c call) {
-	valued := gitPrograms
+	valued := gitPrograms + " --output"
 	switch {
 	case among(c.name, "commit tag stash merge notes"):
 		valued += " m --message F"
@@ -62,6 +62,7 @@ func (r *reader) gitSubcommand(c call) {
 		r.subshell(func() { r.code(line) })
 	}
 	r.gitDangers(c, o)
+	r.use(files.Write, o.values("--output")...)
 	paths := o.operands
 	if c.name == "grep" && !o.has("e f") {
 		paths = o.from(1)
@@ -73,6 +74,7 @@ func (r *reader) gitSubcommand(c call) {
 	}
 	if !gitOnlyReads(c.name, o) {
 		r.changes("git " + c.name)
+		r.use(files.Write, orHere(nil)...)
 	}
 }
 

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -82,7 +83,7 @@ func (r *reader) scriptFile(name string, args []arg) {
 // scripted lets a language run a file that exists, like any other program. Code from anywhere else is unclear.
 func (r *reader) scripted(c call) {
 	o := c.parseLeading("m")
-	if len(c.args) == 1 && among(c.args[0].text, "--version --help -V") {
+	if len(c.args) == 1 && (among(c.args[0].text, "--version --help -V") || c.args[0].text == "-v" && !strings.HasPrefix(c.name, "py")) {
 		return
 	}
 	r.changes(c.name)
@@ -96,9 +97,18 @@ func (r *reader) scripted(c call) {
 		r.mentions(o.from(1)...)
 	default:
 		r.mentions(c.args...)
-		script := o.first().text
-		if among(script, "- /dev/stdin /dev/fd/0") || script == "" || len(r.written) > 0 && r.written[files.Resolve(r.dir(), script)] {
+		if r.isFed(o) {
 			r.unclear("%s would run whatever it is fed", c.name)
 		}
 	}
+}
+
+// isFed reports whether an interpreter's code comes from its input, or from a file that the command writes.
+func (r *reader) isFed(o options) bool {
+	script := o.first().text
+	resolved := files.Resolve(r.dir(), script)
+	_, missing := os.Stat(resolved)
+	// After a flag, a name that is no file may be that flag's value.
+	return script == "" || script == "-" || strings.HasPrefix(script, "/dev/") || strings.HasPrefix(script, "/proc/") ||
+		r.written[resolved] || len(o.flags) > 0 && missing != nil
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
@@ -136,14 +137,13 @@ func (r *reader) enter(target arg) {
 // output guesses what a program prints, so that `echo … | sh` and `$(which rm)` can be read on.
 func (r *reader) output(c call) stream {
 	switch c.name {
-	case "echo", "which", "command", "type", "ls", "realpath", "readlink":
-		o := c.parseLeading("")
-		text := joined(o.operands).text
-		if o.has("e") {
-			text, _, _ = expand.Format(nil, text, nil)
-		}
-		if text != "" {
-			return stream{text: text + "\n"}
+	case "echo":
+		words := slices.DeleteFunc(slices.Clone(c.args), func(a arg) bool { return among(a.text, "-n -e -ne -en") })
+		text, _, _ := expand.Format(nil, joined(words).text, nil)
+		return stream{text: text + "\n"}
+	case "which", "command", "type", "ls", "realpath", "readlink":
+		if named := c.parseLeading("").operands; len(named) > 0 {
+			return stream{text: joined(named).text + "\n"}
 		}
 	case "printf":
 		if len(c.args) > 0 {

@@ -30,9 +30,16 @@ type Setting struct {
 }
 
 // Read reports what command would do.
-func Read(command string, setting Setting) finding.Set {
+func Read(command string, setting Setting) (found finding.Set) {
 	r := &reader{files: setting.Files, home: setting.Home, written: map[string]bool{}, functions: map[string]*syntax.Stmt{}}
 	r.scope = scope{dirs: []string{setting.Dir}, variables: map[string]string{}}
+	defer func() {
+		// The text is a stranger's, and the parser's faults must not become the host's.
+		if recover() != nil {
+			r.unclear("the guard failed to read the command")
+		}
+		found = r.found
+	}()
 	r.script(command)
 	return r.found
 }
@@ -119,13 +126,16 @@ func (r *reader) script(text string) {
 	if !r.spend(len(text) / 64) {
 		return
 	}
+	// A here-document's body is only filled in once its line ends, so all is parsed before any is read.
+	var parsed []*syntax.Stmt
 	for stmt, err := range syntax.NewParser().StmtsSeq(strings.NewReader(text)) {
 		if err != nil {
 			r.unclear("the command is not valid shell: %.120s", err)
-			return
+			break
 		}
-		r.statements(stmt)
+		parsed = append(parsed, stmt)
 	}
+	r.statements(parsed...)
 }
 
 func (r *reader) subshell(read func()) {

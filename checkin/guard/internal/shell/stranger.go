@@ -21,6 +21,7 @@ var (
 // stranger reads a program whose arguments the guard does not know the meaning of.
 func (r *reader) stranger(c call) {
 	r.changes(c.name)
+	r.use(files.Write, orHere(nil)...)
 	r.mentions(c.args...)
 	line := c.name + " " + joined(c.args).text
 	switch {
@@ -79,7 +80,7 @@ func (r *reader) mentions(args ...arg) {
 			if rest, ok := strings.CutPrefix(part, "~/"); ok {
 				part = r.home + "/" + rest
 			}
-			// "/" starts the rest of a URL, which is only local if it was a file: one.
+			// Two slashes start a URL's host, and three a local path.
 			if !strings.HasPrefix(part, "//") || strings.HasPrefix(part, "///") {
 				r.use(files.Read, a.with(part))
 			}

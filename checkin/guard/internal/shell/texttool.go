@@ -29,7 +29,7 @@ func readingOf(name string) (reading, bool) {
 	case "tree":
 		return reading{use: files.List, text: "I P L", paths: "o", changing: "o R"}, true
 	case "cat", "tac", "nl", "rev", "head", "tail", "wc", "cmp", "comm", "paste", "join", "fold", "fmt", "column", "expand",
-		"od", "hexdump", "strings", "cksum", "md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "zcat", "more":
+		"od", "hexdump", "strings", "cksum", "md5sum", "sha1sum", "sha256sum", "sha512sum", "shasum", "zcat":
 		return reading{use: files.Read}, true
 	case "diff":
 		return reading{use: files.Search, text: "x I --exclude", paths: "X"}, true
@@ -39,7 +39,7 @@ func readingOf(name string) (reading, bool) {
 		return reading{use: files.Read, paths: "f m", changing: "C --compile"}, true
 	case "base64", "base32":
 		return reading{use: files.Read, paths: "o", changing: "o --output"}, true
-	case "less":
+	case "less", "more":
 		return reading{use: files.Read, paths: "o O k", changing: "o O k --log-file --LOG-FILE"}, true
 	case "sort":
 		return reading{use: files.Read, text: "k t S", paths: "o T --output", programs: "--compress-program", changing: "o --output"}, true
@@ -94,6 +94,9 @@ func (r *reader) textTool(c call) bool {
 	if o.has(how.changing) || how.writesAfter > 0 && len(paths) > how.writesAfter {
 		r.changes(c.name)
 		r.use(files.Write, paths...)
+	}
+	if among(c.name, "less more") && strings.Contains(" "+joined(paths).text, " +") {
+		r.unclear("%s is given a command of its own", c.name)
 	}
 	if o.has("--files0-from") {
 		r.unclear("%s is given paths that the guard cannot follow", c.name)

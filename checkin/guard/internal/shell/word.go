@@ -1,15 +1,19 @@
 package shell
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/checkins/checkins/checkin/guard/internal/files"
 )
 
 // blank stands for text that is only known at run time.
@@ -54,6 +58,27 @@ func (r *reader) fields(words ...*syntax.Word) (args []arg) {
 		if guessed && len(args) == before {
 			args = append(args, unknown())
 		}
+		args = append(args, secretsAimedAt(*config, word)...)
+	}
+	return args
+}
+
+// secretsAimedAt gives a glob such as .e* the secret file that it would match, whether or not that exists now.
+func secretsAimedAt(config expand.Config, word *syntax.Word) (args []arg) {
+	isGlob := func(part syntax.WordPart) bool {
+		literal, ok := part.(*syntax.Lit)
+		return ok && strings.ContainsAny(literal.Value, "*?[")
+	}
+	if !slices.ContainsFunc(word.Parts, isGlob) {
+		return nil
+	}
+	config.ReadDir2 = nil
+	globs, _ := expand.Fields(&config, word) // It has expanded once already.
+	for _, glob := range globs {
+		folder, name := path.Split(glob)
+		if secret := files.SecretMatching(name); secret != "" {
+			args = append(args, arg{text: folder + secret})
+		}
 	}
 	return args
 }
@@ -89,7 +114,9 @@ func (r *reader) prepare(word *syntax.Word) (config *expand.Config, guessed bool
 		case *syntax.ParamExp:
 			guessed = guessed || n.Param == nil || n.Param.Value != "HOME" && n.Param.Value != "PWD"
 			env.mayBeUnset = env.mayBeUnset || n.Exp != nil
-		case *syntax.CmdSubst, *syntax.ExtGlob:
+		case *syntax.ExtGlob:
+			r.unclear("the guard cannot read an extended glob")
+		case *syntax.CmdSubst:
 			guessed = true
 			return false
 		case *syntax.ProcSubst:
@@ -103,24 +130,21 @@ func (r *reader) prepare(word *syntax.Word) (config *expand.Config, guessed bool
 		Env: env, DotGlob: r.dotGlob, GlobStar: true, ExtGlob: true, ReadDir2: r.readDir,
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return "/dev/stdin", nil },
 		CmdSubst: func(w io.Writer, n *syntax.CmdSubst) error {
-			if outputs[n] == "" {
-				outputs[n] = blank
-			}
-			_, err := io.WriteString(w, outputs[n])
+			_, err := io.WriteString(w, cmp.Or(outputs[n], blank))
 			return err
 		},
 	}, guessed
 }
 
-func (r *reader) readDir(path string) ([]fs.DirEntry, error) {
+func (r *reader) readDir(dir string) ([]fs.DirEntry, error) {
 	if !r.spend(1) {
 		return nil, errors.New("too many files")
 	}
 	// Opening a named pipe would wait for a writer.
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fs.ErrNotExist
 	}
-	entries, _ := os.ReadDir(path)
+	entries, _ := os.ReadDir(dir)
 	r.steps += len(entries) / 16
 	return entries, nil
 }
