@@ -2,7 +2,9 @@ package orders
 
 import (
 	"encoding/json"
+	"errors"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -32,7 +34,11 @@ func (c *Change) UnmarshalJSON(data []byte) error {
 		*fields
 		Until json.RawMessage `json:"until"`
 	}{fields: (*fields)(c)}
-	if err := json.Unmarshal(data, &in); err != nil || in.Until == nil {
+	err := json.Unmarshal(data, &in)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
+		return invalid("%s must be of type %s, not %.40s", strings.TrimPrefix(wrong.Field, "fields."), wrong.Type.Kind(), wrong.Value)
+	}
+	if err != nil || in.Until == nil {
 		return err
 	}
 	var text string

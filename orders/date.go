@@ -14,16 +14,16 @@ const (
 		oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b`
 	dayName   = `(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun)\b`
 	ordinal   = `(?:st|nd|rd|th)`
-	clockTime = `(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d{1,2}:\d\d(?::\d\d)?|noon|midday|midnight)`
-	dayForms  = `(?:
+	clockTime = `(?:\d{1,2}(?:[:.]\d\d)? ?[ap]\.?m\b\.?|\d{1,2}:\d\d(?::\d\d)?|noon|midday|lunchtime|midnight)`
+	dayForms  = `(?:(?:the )?end of (?:the )?day,? (?:on )?|eod |cob )?(?:
 		(?:` + dayName + `\.?,? )?(?:the )?(?:
 			(?P<numeric>\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)|\d\d?/\d\d?|\d\d?\.\d\d?\.)|
 			(?P<day>\d\d?)(?:` + ordinal + `|\.)?(?: of |[ -])?(?P<month>` + monthName + `)(?:\.?,?[ -](?P<year>\d{4}))?|
 			(?P<month>` + monthName + `)\.? ?(?:the )?(?P<day>\d\d?)` + ordinal + `?\b(?:,? (?P<year>\d{4}))?|
 			(?P<day>\d\d?)` + ordinal + `)|
-		(?:(?:the )?end of |eod )?(?:the |this coming |this |coming )?(?P<next>next )?
+		(?:(?:the )?end of )?(?:the |this coming |this |coming )?(?P<next>next )?
 			(?:(?P<weekday>` + dayName + `)(?P<next> next week)?|(?P<month>` + monthName + `)(?: (?P<year>\d{4}))?|
-			(?P<period>day after tomorrow|today|tonight|tomorrow|tmrw|weekend|week|month|year|day|evening|eod|eow|christmas)))`
+			(?P<period>day after tomorrow|today|tonight|tomorrow|tmrw|weekend|week|month|year|day|evening|afternoon|eod|cob|eow|christmas)))`
 )
 
 var (
@@ -60,7 +60,7 @@ func (p dateParts) number(name string) int {
 func readDate(phrase string, now time.Time) (time.Time, error) {
 	phrase = lower(strings.TrimSpace(phrase))
 	if phrase == "" || leadingDate(phrase) != phrase {
-		return time.Time{}, invalid("%.40q is not a date: write it like 2027-03-03", phrase)
+		return time.Time{}, invalid("%.40q is not a date on your own clock: write it like 2027-03-03 or 3 March 17:00", phrase)
 	}
 	if isSpan(phrase) {
 		return afterSpan(phrase, now), nil
@@ -156,7 +156,7 @@ func (p dateParts) clock() (time.Duration, bool) {
 	text := cmp.Or(p["clock"], p["hour"])
 	match := clockForm().FindStringSubmatch(text)
 	if match == nil {
-		if text == "noon" || text == "midday" || text == "" && p["part"] == "morning" {
+		if text == "noon" || text == "midday" || text == "lunchtime" || text == "" && p["part"] == "morning" {
 			return 12 * time.Hour, true
 		}
 		return endOfDay, true

@@ -30,6 +30,9 @@ var (
 	afterEnd = lexis.Pattern(`^\s*($|[^\pL\pN\s']|(if|when|whenever|tell|let|lmk|keep|watch|notify|alert|ping|warn|wake|you|feel|i|please|
 		and|then|but|only|even|at|for|about|in|or|so|inclusive|thanks|archive|decline|delete|forward|remind|just|monitor)\b)`)
 
+	wordEnd  = lexis.Pattern(`^($|[^\pL\pN])`)
+	zoneName = lexis.Pattern(`^ (utc|gmt|bst|cet|cest|[ecmp][sd]t|[ecp]t|ist|jst|aest|aedt|eastern|central|pacific)\b`)
+
 	absence = lexis.Pattern(`\bif (?P<who>(\S+ ){0,6}?)(still )?
 		(hasnt|havent|has not|have not|ive not|doesnt|dont|does not|do not|didnt|did not|isnt|arent|is not|are not|fails? to|
 		no|nothing|nobody)\b(?P<what>.*)`)
@@ -60,8 +63,10 @@ func endPhrase(text string) string {
 		before, cue, rest := text[:at[0]], text[at[0]:at[1]-1], text[at[1]:]
 		phrase := leadingDate(rest)
 		after := rest[len(phrase):]
-		if phrase != "" && afterEnd().MatchString(after) && !recurring().MatchString(after) && bounds(before, cue, phrase, after) {
-			return phrase
+		zone := zoneName().FindString(after)
+		after = after[len(zone):]
+		if phrase != "" && !recurring().MatchString(after) && bounds(before, cue, phrase, after) {
+			return phrase + zone
 		}
 	}
 	if match := onlyFor().FindStringSubmatch(text); match != nil {
@@ -73,11 +78,18 @@ func endPhrase(text string) string {
 
 func bounds(before, cue, phrase, after string) bool {
 	setApart, span := apart().MatchString(before), isSpan(phrase)
+	awaited := (before == "" || awaits(before)) && awaits(before+after) && wordEnd().MatchString(after) &&
+		leadingDate(strings.TrimSpace(after)) == ""
 	switch cue {
 	case "by", "before", "no later than":
-		return !span && (before == "" || awaits(before)) && awaits(before+after)
+		return !span && awaited
 	case "within", "in", "after":
-		return span && awaits(before) && awaits(before+after)
+		return span && awaited
+	}
+	if !afterEnd().MatchString(after) {
+		return false
+	}
+	switch cue {
 	case "for":
 		closing := strings.Trim(after, " .!") == ""
 		return span && (setApart || closing && (watching().MatchString(before) || strings.Contains(phrase, "next") && happening().MatchString(before)))

@@ -57,15 +57,21 @@ func TestWordsThatBoundTheWatch(t *testing.T) {
 
 func TestAwaiting(t *testing.T) {
 	for text, want := range map[string]string{
-		"Tell me if Anna hasn't replied by Friday":                "2027-01-08 23:59",
-		"tell me if anna hasn’t replied by friday at 5pm":         "2027-01-08 17:00",
-		"If I haven't heard from the bank by March 3, lmk":        "2027-03-03 23:59",
-		"Let me know if my parcel doesn't arrive by tomorrow":     "2027-01-07 23:59",
-		"Tell me if there's no reply from Anna by noon":           "2027-01-06 12:00",
-		"Tell me if Anna has not answered within 3 days":          "2027-01-09 23:59",
-		"Tell me if the refund isn't here by end of the week":     "2027-01-10 23:59",
-		"By Friday, tell me if Anna hasn't replied":               "2027-01-08 23:59",
-		"Tell me if Anna hasn't replied by Friday about the flat": "2027-01-08 23:59",
+		"Tell me if Anna hasn't replied by Friday":                      "2027-01-08 23:59",
+		"tell me if anna hasn’t replied by friday at 5pm":               "2027-01-08 17:00",
+		"If I haven't heard from the bank by March 3, lmk":              "2027-03-03 23:59",
+		"Let me know if my parcel doesn't arrive by tomorrow":           "2027-01-07 23:59",
+		"Tell me if there's no reply from Anna by noon":                 "2027-01-06 12:00",
+		"Tell me if Anna has not answered within 3 days":                "2027-01-09 23:59",
+		"Tell me if the refund isn't here by end of the week":           "2027-01-10 23:59",
+		"Tell me if Anna hasn't replied by end of day Friday":           "2027-01-08 23:59",
+		"Tell me if Anna hasn't replied by EOD":                         "2027-01-06 23:59",
+		"Tell me if Anna hasn't replied by Friday regarding the flat":   "2027-01-08 23:59",
+		"If Anna doesn't get back to me by Friday let me know":          "2027-01-08 23:59",
+		"Tell me if I don't hear from Anna in 48 hours":                 "2027-01-08 10:00",
+		"Tell me if Anna hasn't replied to my mail of Monday by Friday": "2027-01-08 23:59",
+		"By Friday, tell me if Anna hasn't replied":                     "2027-01-08 23:59",
+		"Tell me if Anna hasn't replied by Friday about the flat":       "2027-01-08 23:59",
 	} {
 		o := read(t, text)
 		assert.Equal(t, want, o.Until.Format(minutes), text)
@@ -81,7 +87,8 @@ func TestADateThatIsOnlyTheSubjectEndsNothing(t *testing.T) {
 		"Tell me if a client doesn't pay by the 15th", "Tell me if rent isn't paid by the 5th of each month",
 		"Tell me if a bill that I haven't paid is due by Friday", "Tell me if Anna says she can't finish by Friday",
 		"Tell me if the forecast for the next 3 days shows rain", "Tell me if a meeting runs until 6pm",
-		"Tell me if Anna hasn't replied", "Tell me about mail until the Friday meeting", "Tell me if I have to reply within 2 days",
+		"Tell me if Anna hasn't replied", "Tell me if the lease isn't signed by Monica", "Tell me if it isn't signed by Dayo",
+		"Tell me about mail until the Friday meeting", "Tell me if I have to reply within 2 days",
 		"Tell me if the sale ends on Friday", "Tell me if the deadline is extended until March 3", "Tell me about offers for today only",
 		"Tell me if a flight goes through Sun Valley", "Tell me if Sam will be in Rome until Friday", "Tell me about alarms until 7am every day",
 		"Tell me if the parcel isn't going to arrive by Friday", "Tell me if anyone books the room from Monday through Friday",
@@ -96,7 +103,7 @@ func TestADateThatIsOnlyTheSubjectEndsNothing(t *testing.T) {
 func TestABadDateIsRefusedWithTheCause(t *testing.T) {
 	for date, cause := range map[string]string{
 		"01/02": "01/02 is ambiguous", "1.2.2027": "1 February or January 2", "February 30": "not a day", "31/31/2027": "not a day",
-		"March 3, 2020": "already passed", "today at 9am": "already passed", "Friday 25:00": "no such time",
+		"March 3, 2020": "already passed", "today at 9am": "already passed", "Friday 25:00": "no such time", "Friday 5pm EST": "your own clock",
 	} {
 		_, err := orders.Read("Tell me if Anna writes until "+date, now)
 		assert.ErrorIs(t, err, orders.ErrInvalid, date)

@@ -82,6 +82,8 @@ func TestDuplicatesPointAtTheExistingOrder(t *testing.T) {
 	var list orders.List
 	first := add(t, &list, "a", "Tell me about gate 2")
 	add(t, &list, "b", "Tell me about gate 3")
+	add(t, &list, "call", "Tell me if Anna doesn't call me")
+	add(t, &list, "mail", "Tell me if Anna doesn't email me")
 	_, typed := list.Add("c", orders.Change{Text: new("tell me about gate 2!")}, now)
 	_, suggested := list.Suggest("c", "Let me know about Gate two", "", now)
 	_, edited := patch(&list, "b", `{"text":"TELL ME ABOUT GATE 2"}`, now)
@@ -140,7 +142,7 @@ func TestABadChangeNamesItsCauseAndChangesNothing(t *testing.T) {
 	for body, cause := range map[string]string{
 		`{"kind":"must"}`: "kind", `{"state":"draft"}`: "draft", `{"state":"ON"}`: "state", `{"cooldownMinutes":-1}`: "cooldown",
 		`{"until":"soon"}`: "not a date", `{"until":7}`: "until", `{"until":"2020-01-01T00:00:00Z"}`: "passed",
-		`{"text":"x","wake":true}`: "short", `{"channels":[""]}`: "channel",
+		`{"text":"x","wake":true}`: "short", `{"channels":[""]}`: "channel", `{"once":"yes"}`: ": once must be of type bool",
 	} {
 		_, err := patch(&list, "a", body, now)
 		assert.ErrorIs(t, err, orders.ErrInvalid, body)

@@ -57,7 +57,8 @@ var (
 		permission to|allowed to|(no need to|you dont (need|have) to|dont|do not|never|stop) (ask|asking|check with)|
 		without asking)( (and|to|also|always|just|please|want|like))*\b ?`)
 	toPerson = lexis.Pattern(`^((\w+ (me|us)|lmk|notify|alert|warn|flag|watch|monitor|track|keep an eye|keep track|keep tabs|look out|shout)\b|
-		(send|forward|push) (an? )?(alert|notification|heads up|reminder|push)\b)`)
+		(send|set|push) (an? )?(alert|notification|heads up|reminder|push|text|message)( (if|when|about|for)\b|$)|
+		(send|forward|confirm|report) (\w+ )*to (me|us)\b)`)
 
 	chores = lexis.NewSet(`archive delete remove trash bin discard decline accept reject approve unsubscribe mute snooze block
 		sort organise organize tidy clean clear move respond rsvp reschedule cancel renew buy reorder summarise summarize
@@ -68,7 +69,7 @@ var (
 		update confirm close set copy share post log record rename fix`)
 	afterNoun = lexis.NewSet(`from of is are has was will or about by updates update changes change confirmations confirmation status
 		delays notices alerts reminders results requests deadlines club day rise raise slips problems issues sure
-		writes says asks sends needs wants gets not`)
+		shipped delayed cancelled canceled changed confirmed received writes says asks sends needs wants gets not`)
 )
 
 // kindOf is May for words that open by allowing something or with a chore, and else Tell.
@@ -89,6 +90,7 @@ func kindOf(text string) Kind {
 
 var (
 	choreForPerson = lexis.Pattern(`^(unsubscribe|sign|book|buy|order|remove|add|rebook) (me|us)\b`)
+	markWrites     = lexis.Pattern(`^mark (replies|emails|calls)( me| us| back| about .*| to me)?$`)
 	thenTell       = lexis.Pattern(`\b(and|then|but) (just |please )?(tell|let|notify|lmk|ping)\b`)
 )
 
@@ -106,7 +108,7 @@ func opensWithChore(text, plain string) bool {
 	if chores.Has(first) {
 		return !slices.Contains([]string{"sure", "not", "in", "let", "tell", "note"}, second)
 	}
-	if !choresOrNouns.Has(first) || afterNoun.Has(second) || first == "mark" && !strings.Contains(rest, "as ") && (second == "replies" || second == "emails") {
+	if !choresOrNouns.Has(first) || afterNoun.Has(second) && !strings.Contains(rest, " as ") || markWrites().MatchString(plain) {
 		return false
 	}
 	return !lexis.AsksToBeTold(plain) || thenTell().MatchString(plain)

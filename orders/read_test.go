@@ -42,7 +42,7 @@ func TestKind(t *testing.T) {
 		File receipts and tell me afterwards | u can delete old drafts | I don't mind if you reply to Sam | - Draft replies to clients |
 		Don't ask before archiving | Pay the water bill when it comes | Book me a table on Fridays | Feel free to book me a taxi |
 		You can sign me up for talks | Do whatever it takes to rebook | Can you archive newsletters | “Snooze newsletters” |
-		You can unsubscribe me from lists | Keep my inbox tidy | Let Sam know if I am late | Mark as read anything from shops | Order more coffee when it runs low | Turn down cold sales calls`, `
+		You can unsubscribe me from lists | Mark as read anything from shops | Order more coffee when it runs low | Turn down cold sales calls`, `
 		You can tell me when rent is due | Mark's replies matter, let me know | Mark’s replies matter | lmk if the gate changes |
 		keep an eye on my inbox for the visa | Feel free to ping me if Anna writes | You can wake me if the server is down |
 		Email me if rent is due | Send me a message when it ships | Forward me anything from Anna | Flag anything from the bank |

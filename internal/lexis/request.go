@@ -3,8 +3,9 @@ package lexis
 import "strings"
 
 // request matches the ways of asking to be told, in text as typed or as [Plain] gives it.
-const request = `(?i)\b(
-	(tell|notify|alert|ping|warn|remind|inform|text|message|e-?mail|nudge|buzz|update|show|call|dm) (me|us)|
+// "Call me" is one only where it opens a clause: in "if Anna doesn't call me" it is the subject.
+const request = `(?i)(^|[,;:.] ?|\b(please|can|to) )(text|message|e-?mail|update|show|call|dm) (me|us)\b|\b(
+	(tell|notify|alert|ping|warn|remind|inform|nudge|buzz) (me|us)|
 	let (me|us) know|lemme know|lmk|
 	(give|send|shoot|drop) (me|us) an? (quick )?(heads.?up|shout|nudge|ping|note|message|text|line|notification|alert|reminder)|
 	heads.?up|keep (me|us) (posted|informed|updated|in the loop)|

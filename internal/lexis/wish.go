@@ -38,7 +38,8 @@ var (
 	// A document arrives by being in the mail, which need not say so.
 	arriving = Pattern(`(?i)\b((invoice|bill|e?-?mail|message|letter|statement|receipt|reply|payslip|contract|offer|result|report|
 		newsletter|ticket|anything|something)s?\b[^,;]*?) (arrives?|arrived|lands?)\b`)
-	idioms = Pattern(`(?i)\b((go|goes|going|gone|put|puts) up|(go|goes|going|comes?) down|(is|are) down|offline|(back )?in stock|
+	contacting = Pattern(`(?i)\b(call|ring|phone|text|update)(s|ed)? (me|us)\b`)
+	idioms     = Pattern(`(?i)\b((go|goes|going|gone|put|puts) up|(go|goes|going|comes?) down|(is|are) down|offline|(back )?in stock|
 		called off|runs? out|pick(ed)? up|pushed back|turn(s|ed)? (me |us |it )?down|mov(e|es|ing) out|signs? in|logs? in)\b`)
 )
 
@@ -63,7 +64,7 @@ func plainVerb(idiom string) string {
 func rulesOf(order int, wish Wish) []rule {
 	text := manner().ReplaceAllString(Subject(wish.Text), " ")
 	text = idioms().ReplaceAllStringFunc(urging().ReplaceAllString(text, "does $3"), plainVerb)
-	text = arriving().ReplaceAllString(text, "$1")
+	text = contacting().ReplaceAllString(arriving().ReplaceAllString(text, "$1"), "writes")
 	var exceptions [][]term
 	if wish.Awaits {
 		exceptions = append(exceptions, termsOf("automatic"))

@@ -26,7 +26,7 @@ var (
 		in case you missed|resending|following up|follow up|nudge|bump\w*|erinnerung|rappel|recordatorio)\b`)
 	courtesies = lexis.Pattern(`^(hi|hello|dear|hey)( \w+){0,3}$|^on .* wrote$|^(many )?thanks?( you)?( \w+){0,2}$|\b(thanks?( you)? for|apolog\w+|sorry for|regards|sincerely|cheers|best wishes|
 		look forward|we wish|(safe|pleasant|good|great|nice) (trip|flight|journey|day|travels)|see you|contact us|call us|
-		any questions|unsubscribe|rights reserved|do not reply|no action|(dont|do not) need to|manage your|
+		any questions|unsubscribe|rights reserved|do not reply|no action|(dont|do not) need to|manage your|please check (in|the (app|status|screens?|boards?))|
 		(arrive|be) (at \w+ (\w+ )?)?(early|in good time|on time|at least)|customer (care|service|support))\b`)
 	requests = lexis.Pattern(`\b((can|could|would|will) you|(need|want|like) you to|you (must|need to|have to)|please|also|however|
 		unfortunately|additionally|in addition|another|but|action required)\b`)
@@ -34,6 +34,7 @@ var (
 	// turns are kinds of change that take several words.
 	turns = lexis.Pattern(`\b(back (on|to) (\w+ ){0,2}(original|schedule|normal|time)|(is|now|again|running|depart|leave) on time|
 		as originally|after all|called off|(delayed|moved|changed|postponed|rescheduled) again)\b`)
+	afterthought = lexis.Pattern(`(, (and|so|but|which|meaning)|;) `)
 	softRequests = lexis.Pattern(`\bplease (note|remember|be (aware|advised|reminded))\b`)
 
 	// rewording holds the words that a reminder brings without adding anything.
@@ -43,7 +44,7 @@ var (
 		flight trip journey booking depart departs departing departure leave leaves leaving take takes off start starts begin begins
 		scheduled schedule planned set due time instead rather originally original previous old local am pm st nd rd th
 		change changed changes moved rescheduled delay delayed revised postponed pushed back expected amount payment total
-		pay waiting await awaiting held collect collection ready remain remains stays confirm confirming told heads recap coming
+		team communicated pay waiting await awaiting held collect collection ready remain remains stays confirm confirming told heads recap coming
 		soon shortly passenger customer traveller traveler later like make sure mind keep remembering`)
 )
 
@@ -68,6 +69,17 @@ var kinds = []struct {
 	{"approved", lexis.NewSet("approved accepted granted")},
 	{"refunded", lexis.NewSet("refund refunded")},
 	{"overdue", lexis.NewSet("overdue")},
+}
+
+// readLines reads a sentence, and apart from it any afterthought, which may be news of its own.
+func readLines(sentence string, at time.Time) []line {
+	cut := afterthought().FindStringIndex(sentence)
+	if cut == nil {
+		return []line{readLine(sentence, at)}
+	}
+	more := readLine(sentence[cut[1]:], at)
+	more.raises = true
+	return []line{readLine(sentence[:cut[0]], at), more}
 }
 
 func readLine(text string, at time.Time) line {
@@ -117,7 +129,7 @@ func (l *line) readWords() {
 		if lexis.Meaningful(w.Text) && (!rewording.Has(w.Text) || i <= negatedUntil) {
 			stem := strings.TrimPrefix(sign, "is ") + lexis.Stem(w.Text)
 			l.stems = append(l.stems, stem)
-			if w.Capital && i > 0 {
+			if w.Capital {
 				l.names = append(l.names, stem)
 			}
 		}

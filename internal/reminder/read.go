@@ -21,7 +21,7 @@ func read(t sources.Thing, note string) reading {
 	lines := []line{readLine(t.Title, t.At)}
 	lines[0].names = nil // a title's capitals mean little
 	for sentence := range lexis.Sentences(t.Text) {
-		lines = append(lines, readLine(sentence, t.At))
+		lines = append(lines, readLines(sentence, t.At)...)
 	}
 	r := reading{sorts: map[sort]bool{}}
 	for _, l := range lines {
@@ -45,7 +45,7 @@ func (r *reading) collectNeeds(lines []line, note []string) {
 		r.needs = append(r.needs, l.kinds...)
 		restating := i == 0 || len(l.values) > 0 && r.changes || len(l.values) == 0 && r.cue && !l.isNoted(note)
 		switch {
-		case l.courtesy && !l.isNoted(note):
+		case l.courtesy:
 		case pinned && restating && !l.raises:
 			r.needs = append(r.needs, l.names...)
 		default:
