@@ -150,7 +150,7 @@ func (p *pass) strike(b *batch, cause error) error {
 				m.Unchecked++
 				p.tellUnchecked(t, item)
 				continue
-			case len(b.rows) == 1:
+			case len(b.rows) == 1 && r.Strikes > 0:
 				modelAtFault = r.Lane == laneSuspect
 				r.Lane, r.FailedAt, r.Turn = laneSuspect, m.Answers, t.now
 			}

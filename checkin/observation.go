@@ -1,7 +1,6 @@
 package checkin
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"strings"
@@ -85,31 +84,12 @@ func (ob Observation) prepared() (Observation, error) {
 	return Observation{Source: ob.Source, Actor: ob.Actor, Payload: ob.Payload, Resource: ob.Resource, ContentHash: ids.Hash(ob.Source, string(canon))}, nil
 }
 
-// canonical writes JSON with sorted keys and no spacing. Numbers keep their digits.
-func canonical(payload []byte) ([]byte, error) {
-	if !json.Valid(payload) {
-		return nil, ErrInvalid
-	}
-	decoder := json.NewDecoder(bytes.NewReader(payload))
-	decoder.UseNumber()
-	var value any
-	if err := decoder.Decode(&value); err != nil {
-		return nil, err
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(out.Bytes()), err
-}
-
 // thing is the observation as the judge reads it.
 func (ob Observation) thing() sources.Thing {
 	var fields struct{ Title, Subject, Summary, From, Sender string }
 	_ = json.Unmarshal(ob.Payload, &fields) // A payload of another shape just has no title of its own.
-	text, _ := canonical(ob.Payload)
 	return sources.Thing{
-		ID: ob.ContentHash, Kind: sources.KindObservation, Text: string(text), Resource: ob.Resource,
+		ID: ob.ContentHash, Kind: sources.KindObservation, Text: payloadText(ob.Payload), Resource: ob.Resource,
 		From: cmp.Or(fields.From, fields.Sender), Title: cmp.Or(fields.Title, fields.Subject, fields.Summary, "A change in "+ob.Source),
 	}
 }
@@ -121,25 +101,22 @@ type observed struct{}
 func (t *txn) putObservation(ob Observation) Observation {
 	ob.ID, ob.At = t.newID(), t.now
 	put(t, prefixObservation+ob.ID, ob)
-	put(t, prefixObserved+ob.ContentHash, observed{})
+	put(t, ob.hashKey(), observed{})
 	if ob.Actor == ActorAgent {
-		t.expire(keepObserved, prefixObservation+ob.ID, prefixObserved+ob.ContentHash)
+		t.expire(keepObserved, prefixObservation+ob.ID, ob.hashKey())
 		return ob
 	}
 	put(t, prefixPending+ob.ID, observed{})
 	return ob
 }
 
-// unobserved reports, for each observation, whether its content hash is new.
-func (t *txn) unobserved(list []Observation) ([]bool, error) {
+// observedAlready returns the keys of those content hashes that are known.
+func (t *txn) observedAlready(list []Observation) (map[string]bool, error) {
 	keys := make([]string, len(list))
 	for i, ob := range list {
-		keys[i] = prefixObserved + ob.ContentHash
+		keys[i] = ob.hashKey()
 	}
-	known, err := t.existing(keys)
-	fresh := make([]bool, len(list))
-	for i, key := range keys {
-		fresh[i], known[key] = !known[key], true
-	}
-	return fresh, err
+	return t.existing(keys)
 }
+
+func (ob Observation) hashKey() string { return prefixObserved + ob.ContentHash }

@@ -70,11 +70,12 @@ func (o *Owner) takeArrivals(ctx context.Context, group []*arrival) {
 		for i, a := range group {
 			given[i] = a.given
 		}
-		fresh, err := t.unobserved(given)
+		known, err := t.observedAlready(given)
 		matcher := lexis.NewMatcher(h.config.orderTexts())
-		for i, a := range group {
-			if err == nil {
-				err = o.takeArrival(t, &h, matcher, a, fresh[i])
+		for _, a := range group {
+			if key := a.given.hashKey(); err == nil {
+				err = o.takeArrival(t, &h, matcher, a, !known[key])
+				known[key] = known[key] || a.err == nil
 			}
 		}
 		if t.Len() > 0 {
@@ -140,10 +141,11 @@ func (p *pass) share(t *txn, source string, rows []row) error {
 	for i := range list {
 		list[i] = observationOf(source, rows[i].Thing, ActorSystem)
 	}
-	fresh, err := t.unobserved(list)
-	for i, ob := range list {
-		if fresh[i] {
-			t.Check(prefixObserved+ob.ContentHash, store.Absent)
+	known, err := t.observedAlready(list)
+	for _, ob := range list {
+		if !known[ob.hashKey()] {
+			known[ob.hashKey()] = true
+			t.Check(ob.hashKey(), store.Absent)
 			t.putObservation(ob)
 			p.state.Counts.Pending++
 		}
@@ -212,7 +214,7 @@ func (o *Owner) consumeChunk(ctx context.Context, list []string) (consumed int, 
 			ob.Consumed, ob.Payload = true, nil
 			records.Put(t.Batch, item.Key, ob, item.Version)
 			t.drop(prefixPending + ob.ID)
-			t.expire(keepObserved, item.Key, prefixObserved+ob.ContentHash)
+			t.expire(keepObserved, item.Key, ob.hashKey())
 		}
 		if consumed = len(items); consumed > 0 {
 			count.Value.Pending -= consumed

@@ -1,0 +1,213 @@
+package checkin_test
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/checkin/checkintest"
+	"github.com/checkins/checkins/internal/echo"
+	"github.com/checkins/checkins/orders"
+	"github.com/checkins/checkins/tell"
+)
+
+func withTeller(teller tell.Teller) func(*checkintest.Harness) {
+	return func(h *checkintest.Harness) { h.Person.Tellers = append(h.Person.Tellers, teller) }
+}
+
+func TestThreeSoundAndOneSilentSummaryNamesTheRest(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.arrive(append(many(5, delay), many(7, noise)...)...)
+		assert.Equal(t, 3, w.sounded())
+		summaries := w.Phone.Notices(tell.KindSummary)
+		require.Len(t, summaries, 1)
+		assert.True(t, summaries[0].Silent)
+		assert.Len(t, summaries[0].Items, 2)
+		for i, told := range w.told(tell.KindMatch) {
+			assert.Equal(t, i < 2, told.Silent)
+		}
+
+		w.arrive(delay(6))
+		w.arrive(delay(7))
+		assert.Len(t, w.Phone.Notices(), 4, "an interval has one summary")
+		w.Advance(30 * time.Minute)
+		assert.Len(t, w.Phone.Notices(), 5)
+		assert.Len(t, w.Phone.Matches(), 7)
+	})
+}
+
+func TestTwelveSoundsADayEvenIfTheListIsCleared(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		for n := range 13 {
+			w.arrive(delay(n))
+			require.NoError(t, w.Me.Forget(w.ctx, w.told(tell.KindMatch)[0].ID))
+			w.Advance(31 * time.Minute)
+		}
+		assert.Equal(t, 12, w.sounded())
+		assert.Len(t, w.Phone.Matches(), 13)
+		w.until(12, 5)
+		w.arrive(delay(14))
+		assert.Equal(t, 13, w.sounded())
+	})
+}
+
+func TestOnlyWakeOrdersSoundAtNightAndOnlyThreeTimes(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.Judge.Match("smoke", "alarm")
+		assert.True(t, w.add("Wake me if the smoke alarm goes off").Wake)
+		w.until(23, 0)
+		w.arrive(delay(1))
+		assert.Len(t, w.told(tell.KindMatch), 1)
+		assert.Empty(t, w.Phone.Deliveries())
+
+		w.Phone.Fail(errors.New("down"))
+		for n := range 5 {
+			w.arrive(checkintest.Mail("House", fmt.Sprint("Smoke alarm ", n), "Smoke."))
+			w.Phone.Fail(nil)
+			w.Advance(time.Hour)
+		}
+		w.until(6, 59)
+		assert.Len(t, w.Phone.Notices(), 3)
+		assert.Equal(t, 3, w.sounded())
+		w.until(7, 0)
+		assert.Equal(t, 4, w.sounded())
+		assert.Len(t, w.Phone.Matches(), 6)
+	})
+}
+
+func TestALookOnRequestIgnoresQuietHours(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.until(23, 0)
+		w.arrive(paraphrase(1))
+		assert.Equal(t, checkin.StateQuiet, w.look().State)
+		assert.Len(t, w.Phone.Matches(), 1)
+	})
+}
+
+func TestOnlyTheFailingChannelIsRetriedAndNeverAtNight(t *testing.T) {
+	chat := checkintest.NewTeller("chat")
+	watching(t, func(t *testing.T, w world) {
+		w.Phone.Fail(errors.New("it timed out"))
+		w.arrive(delay(1))
+		w.Advance(day)
+		w.Start()
+		w.Advance(3 * day)
+		assert.Len(t, chat.Matches(), 1)
+		assert.Len(t, chat.Notices(tell.KindAlert), 1, "the other channel says so")
+		for _, d := range w.Phone.Deliveries() {
+			assert.Equal(t, chat.Matches()[0].ID, d.Notice.ID)
+			assert.True(t, d.At.UTC().Hour() >= 7 && d.At.UTC().Hour() < 22, d.At)
+		}
+		told := w.told(tell.KindMatch)[0]
+		assert.Equal(t, []checkin.Failure{{Name: "phone", Reason: "it timed out"}}, told.Failed)
+		assert.Equal(t, []string{"chat"}, told.Delivered)
+		assert.Equal(t, checkin.LevelWarning, must(w.Me.Doctor(w.ctx)).Level)
+	}, withTeller(chat))
+}
+
+func TestABacklogOfRetriesDoesNotAllSound(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.Phone.Fail(&tell.RetryError{After: time.Hour, Err: errors.New("slow down")})
+		for n := range 8 {
+			w.arrive(delay(n))
+			w.Advance(29 * time.Minute)
+		}
+		assert.Len(t, w.Phone.Deliveries(), 4, "one an hour, as the service asked")
+		w.Phone.Fail(nil)
+		w.Advance(time.Hour)
+		assert.Len(t, w.Phone.Matches(), 8)
+		assert.Equal(t, 3, w.sounded())
+	})
+}
+
+func TestARefusedNoticeBlocksNoOther(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.Phone.Fail(tell.ErrRefused)
+		w.arrive(delay(1))
+		w.Phone.Fail(nil)
+		w.arrive(delay(2))
+		w.Advance(day)
+		assert.Len(t, w.Phone.Deliveries(), 2)
+		assert.Len(t, w.told(tell.KindMatch)[1].Failed, 1)
+	})
+}
+
+func TestAnOrderChoosesItsChannelsAndOthersStandInForOneThatIsGone(t *testing.T) {
+	chat := checkintest.NewTeller("chat")
+	run(t, func(t *testing.T, w world) {
+		_, err := w.Me.AddOrderWith(w.ctx, orders.Change{Text: new(flightOrder), Channels: &[]string{"fax"}})
+		require.ErrorIs(t, err, checkin.ErrInvalid)
+		w.addWith(orders.Change{Text: new(flightOrder), Channels: &[]string{"chat"}})
+		w.arrive(many(5, delay)...)
+		assert.Len(t, chat.Matches(), 5)
+		assert.Empty(t, w.Phone.Deliveries())
+
+		chat.Fail(tell.ErrGone)
+		for n := range 2 {
+			w.Advance(time.Hour)
+			w.arrive(delay(10 + n))
+		}
+		assert.Len(t, w.Phone.Matches(), 2)
+		require.Len(t, w.alerts(), 1)
+		assert.Contains(t, w.alerts()[0].Title, "chat")
+	}, withTeller(chat))
+}
+
+func TestANoticeStillRetryingIsDroppedWithItsOrder(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.Phone.Fail(errors.New("down"))
+		w.arrive(many(5, delay)...)
+		require.NoError(t, w.Me.RemoveOrder(w.ctx, w.order().ID))
+		w.Settle()
+		w.Phone.Fail(nil)
+		w.Start()
+		w.Advance(day)
+		assert.Empty(t, w.Phone.Notices())
+		assert.NotContains(t, w.storedText(), "outbox/")
+	})
+}
+
+func TestPreviewsOffRevealsNothing(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.set(checkin.SettingsChange{Previews: new(false)})
+		w.arrive(many(5, delay)...)
+		require.Len(t, w.Phone.Notices(), 4)
+		assert.NotRegexp(t, "(?i)northwind|flight|delayed|inbox", string(must(json.Marshal(w.Phone.Notices()))))
+		assert.Contains(t, w.told(tell.KindMatch)[0].Note, "delayed")
+	})
+}
+
+func TestANoticeSentByEmailIsNotNewMail(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.arrive(delay(1))
+		ours, forged := delay(2), delay(3)
+		ours.Fingerprint, forged.Fingerprint = echo.Fingerprint(w.Phone.Notices()[0].ID), echo.Fingerprint("guess")
+		w.arrive(ours, forged)
+		assert.Equal(t, map[string]int{"Flight NW 1": 1, "Flight NW 3": 1}, w.judged())
+	})
+}
+
+func TestAReminderIsOnlyListedAndAFurtherChangeIsNews(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		for _, text := range []string{
+			"Flight NW 402 is delayed to 14:05.", "Reminder: flight NW 402 is delayed to 14:05.",
+			"Flight NW 402 is delayed to 16:20.", "Flight NW 402 is delayed to 14:05.",
+		} {
+			mail := checkintest.Mail("Northwind", "Your flight", text)
+			mail.Topics = []string{"booking:K7QX2P"}
+			w.arrive(mail)
+			w.Advance(time.Hour)
+		}
+		assert.Equal(t, 3, w.sounded())
+		assert.Len(t, w.Phone.Matches(), 3)
+		reminder := w.told(tell.KindMatch)[2]
+		assert.True(t, reminder.Silent)
+		assert.Contains(t, reminder.NotSent, "already told")
+	})
+}
