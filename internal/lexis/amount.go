@@ -19,6 +19,7 @@ var (
 	boundAfter = Pattern(`(?i)` + sum + `(?P<bound> (?:or|and) (?:more|over|above|up|higher|less|under|below)\b|\+)`)
 	currencies = NewSet(`$ € £ ¥ ₹ usd eur gbp chf cad aud nzd jpy inr sek nok dkk pln kr dollar dollars euro euros pound pounds
 		bucks quid francs yen rupees`)
+	measures = NewSet("% percent minute min hour day week month year")
 	// A sum after one of these is a bound or an allowance, not what was paid or is owed.
 	beforeAllowance = NewSet("over above than under below limit available threshold")
 )
@@ -36,7 +37,7 @@ func cutThreshold(clause string) (*threshold, string) {
 	part := func(name string) string { return strings.ToLower(match[pattern.SubexpIndex(name)]) }
 	value, ok := Value(part("value"))
 	money, rest := part("sign") != "" || currencies.Has(part("unit")), " "
-	if money && !currencies.Has(part("unit")) {
+	if !currencies.Has(part("unit")) && !measures.Has(strings.TrimSuffix(part("unit"), "s")) {
 		rest += match[pattern.SubexpIndex("unit")]
 	}
 	clause = strings.Replace(clause, match[0], rest, 1)

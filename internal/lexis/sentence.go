@@ -111,6 +111,9 @@ func (s *sentence) dated() bool {
 	return false
 }
 
+// concerns reports whether the sentence tells the reader of a day, time or sum of their own.
+func (s *sentence) concerns() bool { return has(s.words(), personalWords) && s.dated() }
+
 func (s *sentence) hedges() bool { return has(s.words(), supposing) || has(s.words(), hedging) }
 
 func has(words []Word, set Set) bool {

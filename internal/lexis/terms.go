@@ -22,7 +22,8 @@ type term struct {
 	name, needed bool
 	// noun marks a word with a determiner or a noun's ending; bare, one straight after "if" or "from".
 	noun, bare bool
-	// predicate marks a word that comes after its branch's verb; state, one such as "overdrawn" in "is overdrawn".
+	// predicate marks a word that comes after its branch's verb; state, one that is news by itself,
+	// as in "is overdrawn" or "mentions an allergy".
 	predicate, state bool
 }
 
@@ -57,7 +58,7 @@ var (
 	participle   = Pattern(`^\w{5,}(ed|wn|en)$`)
 	nounEnding   = Pattern(`(tion|sion|ery|eries|ment|al|ance|ure)s?$`)
 	// verbs show that the words after "or" are another thing that may happen.
-	verbs = NewSet(`is are gets get has have does will calls reports gives sends says goes go comes come makes lets offers posts shares leaves
+	verbs = NewSet(`is are gets get has have does will owe calls reports gives sends says goes go comes come makes lets offers posts shares leaves
 		adds sets schedules announces plans mentions opens starts ends needs cant wont doesnt isnt`)
 )
 
@@ -129,10 +130,13 @@ func newTerm(clause string, words []Word, i int) term {
 	t := term{typed: typed(clause[w.Start:w.End]), stem: Stem(w.Text), weak: weakWords.Has(w.Text)}
 	t.noun, t.bare = determiners.Has(previous) || nounEnding().MatchString(w.Text), beforeName.Has(previous)
 	t.state = copulas.Has(previous) && !isEvent(w) && participle().MatchString(w.Text)
+	t.state = t.state || i > 1 && determiners.Has(previous) && words[i-2].Text == "mentions"
 	if !t.weak {
 		t.sense, t.event = senses()[t.stem], isEvent(w)
 	}
-	shouted := clause == strings.ToUpper(clause)
+	// Capitals mark no name in a shouted order, or in a plural such as "PDFs".
+	letters, plural := strings.CutSuffix(clause[w.Start:w.End], "s")
+	shouted := clause == strings.ToUpper(clause) || plural && !w.Possessive && letters == strings.ToUpper(letters)
 	if t.name = w.IsNumber() || w.Capital && !shouted && i > 0 && !t.event; t.name {
 		if !t.means("mum") && !t.means("dad") {
 			t.sense, t.needed = nil, !beforeDetail.Has(previous)

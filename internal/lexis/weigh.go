@@ -130,7 +130,7 @@ func (s *scale) strength(i int) (strength, word int) {
 		return min(9, Clear+count(here.exact)+count(near.exact)/2+min(1, count(near.names))), word
 	}
 	anchored := s.holds(i, func(t term) bool { return t.anchor }) && near.all&s.topics() != 0 && count(near.all) >= 2
-	telling := s.holds(i, term.telling) && !s.sentences[i].hedges()
+	telling := (s.holds(i, term.telling) || s.holds(i, term.isTopic) && s.sentences[i].concerns()) && !s.sentences[i].hedges()
 	if shared := count(near.exact); clear || anchored || telling || shared >= 2 && here.exact != 0 {
 		return min(Clear-1, max(1, shared)), word
 	}
@@ -166,7 +166,8 @@ func (s *scale) states(i int, near found) (word int, ok bool) {
 		return 0, false
 	case s.passes(i):
 		return 0, topics == 0 && len(s.terms) == 0 || near.all&topics != 0
-	case s.from.all != 0 && topics&^s.from.all == 0 && !slices.ContainsFunc(s.terms, func(t term) bool { return t.event }):
+	case (s.anyMail && s.from.exact != 0 || s.from.all != 0 && topics&^s.from.all == 0) &&
+		!slices.ContainsFunc(s.terms, func(t term) bool { return t.event }):
 		return 0, s.sentences[i].text != "" || len(s.sentences) == 1
 	}
 	const wordsWithoutEvent = 3

@@ -18,7 +18,9 @@ type rule struct {
 	awaits bool
 	// fromSender says that the order waits for someone to write.
 	fromSender bool
-	amount     *threshold
+	// anyMail says that it asks no more than that: "if the council contacts me".
+	anyMail bool
+	amount  *threshold
 	// exceptions are alternatives, each a list of terms that must all be present.
 	exceptions [][]term
 }
@@ -31,7 +33,7 @@ var (
 	// manner is how and for how long to tell, which no mail repeats.
 	manner = Pattern(`(?i)\b(wake me( up)?|even (at|during the|in the middle of the) night|even (during|in) quiet hours|day or night|
 		(just|only) once|(the )?(next|first) time|(every|each|any) time|right away|straight away|immediately|asap|as soon as|at once|
-		(i|we) (have|need|ought) to|one of|about to|(with)?in \w+ (hours?|days?|weeks?)|for the next \w+ \w+|
+		(i|we) (have|need|ought) to|one of|about to|(someone|anyone) other than \w+|(with)?in \w+ (hours?|days?|weeks?)|for the next \w+ \w+|
 		(by|until|till|before|through) (the )?(end of (the )?\w+|noon|midnight|\d[\w:/.-]*( ?[ap]m)?))\b`)
 	// In "asks me to sign", the signing is the news.
 	urging = Pattern(`(?i)\b(asks?|wants?|needs?)( me| us)? to (\w\w\w)`)
@@ -84,6 +86,7 @@ func rulesOf(order int, wish Wish) []rule {
 		r.terms = termsOf(clause)
 		for w := range Words(clause) {
 			r.fromSender = r.fromSender || writing.Has(w.Text) || w.Text == "from" || w.Text == "back"
+			r.anyMail = writing.Has(w.Text) || r.anyMail && (!Meaningful(w.Text) || fillers.Has(w.Text))
 		}
 		if r.awaits && r.fromSender && len(r.terms) == 1 && r.terms[0].bare {
 			r.terms[0].name, r.terms[0].needed = true, true
