@@ -10,7 +10,7 @@ import (
 // An order that ends too soon misses news, so a date counts as the end only where it
 // clearly bounds the watch. "If a bill is due by Friday" is about Friday, and goes on.
 var (
-	endCue = lexis.Pattern(`\b(up until|up to|until|untill|till|til|through|thru|by|before|no later than|within|in|after|for|
+	endCue = lexis.Pattern(`\b(up until|up to|until|till|til|through|thru|by|before|no later than|within|in|after|for|
 		stop (on|after)|ends?( on)?|expires?( on)?) `)
 	onlyFor = lexis.Pattern(`(^|[,;(—–-] ?)((just|only) (for )?(?P<a>today|tonight|this (week|weekend|month))|
 		(for )?(?P<b>today|tonight|this (week|weekend|month)) only)\s*($|[,.:;)])`)
@@ -93,7 +93,7 @@ func bounds(before, cue, phrase, after string) bool {
 	case "for":
 		closing := strings.Trim(after, " .!") == ""
 		return span && (setApart || closing && (watching().MatchString(before) || strings.Contains(phrase, "next") && happening().MatchString(before)))
-	case "up until", "until", "untill", "till", "til", "through", "thru":
+	case "up until", "until", "till", "til", "through", "thru":
 		return setApart || watching().MatchString(before) && !strings.Contains(before, " if ") || !lasting().MatchString(before)
 	}
 	return setApart

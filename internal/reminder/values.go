@@ -91,9 +91,10 @@ func (p phrase) clock(i int) (value, bool) {
 		return value{}, false
 	}
 	v := value{sort: clock, to: to}
-	if half == "a" {
+	switch half {
+	case "a":
 		hour %= 12
-	} else if half == "p" {
+	case "p":
 		hour = hour%12 + 12
 	}
 	v.text = fmt.Sprintf("%d:%02d", hour, minute)
