@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
+	"html"
 	"net/url"
 	"slices"
 	"strings"
@@ -16,6 +18,9 @@ import (
 	"github.com/checkins/checkins/sources"
 )
 
+// maxTags bounds nesting too: the parser recurses, and running out of stack would end the program.
+const maxTags = 400_000
+
 type entry struct {
 	*gofeed.Item
 	id, feedTitle string
@@ -25,9 +30,12 @@ type entry struct {
 
 // parse returns a feed's entries, oldest first. The parser's own errors quote the feed, so they are not passed on.
 func parse(body []byte) ([]entry, error) {
+	if bytes.Count(body, []byte("<")) > maxTags {
+		return nil, fmt.Errorf("the feed is too large: over %d tags", maxTags)
+	}
 	feed, err := gofeed.NewParser().Parse(bytes.NewReader(body))
 	if errors.Is(err, gofeed.ErrFeedTypeNotDetected) {
-		return nil, errors.New("the address does not give an RSS, Atom or JSON feed")
+		return nil, errors.New("the address does not give an RSS, Atom or JSON feed, or gives one in UTF-16")
 	}
 	if err != nil {
 		return nil, errors.New("the feed is damaged, cut off or not in the character set that it declares")
@@ -72,7 +80,7 @@ func (e entry) arrival(now time.Time) time.Time {
 
 func (s *Source) thing(e entry, at time.Time) sources.Thing {
 	return sources.Thing{
-		ID: e.id, Kind: sources.KindUpdate, From: cmp.Or(e.feedTitle, s.url.Hostname()), Title: e.Title,
+		ID: e.id, Kind: sources.KindUpdate, From: cmp.Or(e.feedTitle, s.url.Hostname()), Title: html.UnescapeString(e.Title),
 		Text: htmltext.Text(cmp.Or(e.Content, e.Description)), Link: s.ownLink(e.Link), At: at,
 	}
 }

@@ -148,7 +148,7 @@ func TestFormatsAndEncodings(t *testing.T) {
 		"rss":     rss(entry),
 		"bom":     "\uFEFF\r\n<?xml version=\"1.0\"?>\r\n" + rss(entry),
 		"latin-1": `<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.Replace(rss(entry), "üß", "\xfc\xdf", 1),
-		"atom":    `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id><title>Grüße</title><content type="html">&lt;p&gt;Out now&lt;/p&gt;</content></entry></feed>`,
+		"atom":    `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id><title type="html">Gr&amp;#252;ße</title><content type="html">&lt;p&gt;Out now&lt;/p&gt;</content></entry></feed>`,
 		"json":    `{"version":"https://jsonfeed.org/version/1.1","items":[{"id":"1","title":"Grüße","content_text":"Out now"}]}`,
 	} {
 		s := newSite(t, rss())
@@ -179,6 +179,7 @@ func TestBadAnswersAreErrorsWithoutTheAddress(t *testing.T) {
 		"RSS, Atom":     {200, ""},
 		"cut off":       {200, whole[:strings.LastIndex(whole, "<item>")]},
 		"too large":     {200, strings.Repeat(" ", feed.MaxBytes+1)},
+		"tags":          {200, rss("<item>" + strings.Repeat("<a:b>", 1_000_000))},
 		"401":           {401, whole},
 		"429":           {429, whole},
 		"500":           {500, whole},

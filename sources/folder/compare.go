@@ -158,7 +158,11 @@ func (c *comparison) report(ctx context.Context, from string, n note) error {
 		text = n.whole("New or changed note, in whole:")
 	}
 	if text != "" {
-		c.page.Things = append(c.page.Things, n.thing(text))
+		thing := n.thing(text)
+		if thing.At.After(c.req.Now) {
+			thing.At = c.req.Now
+		}
+		c.page.Things = append(c.page.Things, thing)
 	}
 	return nil
 }

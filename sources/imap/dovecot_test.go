@@ -116,3 +116,15 @@ func BenchmarkDovecotDelivery(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkDovecotFirstLook(b *testing.B) {
+	a := newAccount(dovecottest.Start(b))
+	for range 50_000 {
+		a.deliver(b, "", "old", time.Now().Add(-10*day))
+	}
+	a.deliver(b, "", "new", time.Now())
+	watch(b, a.opts) // Dovecot indexes the mailbox
+	for b.Loop() {
+		require.Len(b, (&sourcetest.Driver{Source: open(b, a.opts)}).Look(b).Things, 1)
+	}
+}

@@ -18,7 +18,9 @@ func watcherWakesAndStops(ctx context.Context, t *trial) error {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	woken, ended := make(chan struct{}, 1), make(chan error, 1)
+	returned := make(chan struct{})
 	go func() {
+		defer close(returned)
 		ended <- watcher.Watch(watching, func() {
 			select {
 			case woken <- struct{}{}:
@@ -31,7 +33,7 @@ func watcherWakesAndStops(ctx context.Context, t *trial) error {
 	}
 	stop()
 	select {
-	case <-ended:
+	case <-returned:
 		return nil
 	case <-time.After(t.patience):
 		return errors.New("the watcher did not return when its context ended")
