@@ -34,6 +34,7 @@ type mark struct {
 //
 // Stop using the owner first: a change that Move notices during the copy ends it with
 // [ErrConflict]. A target that has the owner already is refused with [ErrOwnerExists].
+// When the source has nothing of the owner, there is nothing to do.
 func Move(ctx context.Context, from, to Store, owner string) error {
 	if err := move(ctx, holding{from, owner}, holding{to, owner}); err != nil {
 		return fmt.Errorf("move %q: %w", owner, err)

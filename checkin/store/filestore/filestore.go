@@ -120,10 +120,16 @@ func recovering(use func() error) (err error) {
 func (s *Store) Close() error {
 	var err error
 	if s.changed.Swap(false) {
-		// bbolt falls back on the older of its two headers. An empty commit puts the last change in both.
-		err = recovering(func() error { return s.db.Update(func(*bolt.Tx) error { return nil }) })
+		err = recovering(func() error { return s.db.Update(seal) })
 	}
 	return errors.Join(err, s.db.Close())
+}
+
+// seal is an empty commit. It puts the last change in both of bbolt's headers, either of which it may
+// fall back on, and writes the list of free pages, so that the next opening need not map the whole file.
+func seal(tx *bolt.Tx) error {
+	tx.DB().NoFreelistSync = false
+	return nil
 }
 
 // Opening implements store.Exclusive.

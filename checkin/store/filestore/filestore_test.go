@@ -163,6 +163,8 @@ func TestRandomDamageIsReportedOrHarmless(t *testing.T) {
 			require.ErrorIs(t, err, filestore.ErrDamaged, "byte %d", at)
 			continue
 		}
+		_, err = s.Commit(t.Context(), "ben", manyWrites(100, 100))
+		require.NoError(t, err)
 		found, err := s.Read(t.Context(), "anna", store.Prefix(""))
 		require.NoError(t, err)
 		require.Equal(t, 300, len(found), "byte %d", at)

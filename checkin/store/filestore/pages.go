@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"math"
 )
 
 // bbolt's page layout. It trusts every number in a page, and its own check of them
@@ -16,6 +17,8 @@ const (
 	branchPage       = 1
 	leafPage         = 2
 	bucketFlag       = 1
+	freeListPage     = 0x10
+	freeListOffset   = 48 // of its page number, in the header page
 	firstDataPage    = 2
 )
 
@@ -45,8 +48,49 @@ func (c *pageChecker) tree(id uint64, low, high []byte) error {
 	return c.node(id, page, low, high)
 }
 
+// freeList checks that the list of free pages, if the transaction wrote one, names no page in use.
+func (c *pageChecker) freeList(transaction uint64) error {
+	var number [8]byte
+	if _, err := c.file.ReadAt(number[:], int64(transaction%2*c.pageSize+freeListOffset)); err != nil {
+		return err
+	}
+	id := binary.NativeEndian.Uint64(number[:])
+	if id == math.MaxUint64 {
+		return nil
+	}
+	page, err := c.read(id)
+	if err != nil {
+		return err
+	}
+	count, free := uint64(binary.NativeEndian.Uint16(page[10:])), page[pageHeaderSize:]
+	if count == math.MaxUint16 { // A larger count comes first in the list.
+		count, free = binary.NativeEndian.Uint64(free), free[8:]
+	}
+	if binary.NativeEndian.Uint16(page[8:]) != freeListPage || count > uint64(len(free)/8) {
+		return brokenPage(id)
+	}
+	for i := range count {
+		if !c.claim(binary.NativeEndian.Uint64(free[i*8:])) {
+			return brokenPage(id)
+		}
+	}
+	return nil
+}
+
+func (c *pageChecker) unclaimed(id uint64) bool {
+	return id >= firstDataPage && id < uint64(len(c.claimed)) && !c.claimed[id]
+}
+
+func (c *pageChecker) claim(id uint64) bool {
+	ok := c.unclaimed(id)
+	if ok {
+		c.claimed[id] = true
+	}
+	return ok
+}
+
 func (c *pageChecker) read(id uint64) ([]byte, error) {
-	if id < firstDataPage || id >= uint64(len(c.claimed)) {
+	if !c.unclaimed(id) {
 		return nil, brokenPage(id)
 	}
 	page := make([]byte, c.pageSize)
@@ -55,10 +99,9 @@ func (c *pageChecker) read(id uint64) ([]byte, error) {
 	}
 	further := number32(page[12:])
 	for p := id; p <= id+further; p++ {
-		if binary.NativeEndian.Uint64(page) != id || p >= uint64(len(c.claimed)) || c.claimed[p] {
+		if binary.NativeEndian.Uint64(page) != id || !c.claim(p) {
 			return nil, brokenPage(id)
 		}
-		c.claimed[p] = true
 	}
 	page = append(page, make([]byte, further*c.pageSize)...)
 	_, err := c.file.ReadAt(page[c.pageSize:], int64((id+1)*c.pageSize))

@@ -63,7 +63,10 @@ func verifyPages(tx *bolt.Tx) error {
 	defer file.Close()
 	size := int64(tx.DB().Info().PageSize)
 	checker := pageChecker{file, uint64(size), make([]bool, tx.Size()/size)}
-	return checker.tree(uint64(tx.Cursor().Bucket().Root()), nil, nil)
+	if err := checker.tree(uint64(tx.Cursor().Bucket().Root()), nil, nil); err != nil {
+		return err
+	}
+	return checker.freeList(uint64(tx.ID()))
 }
 
 func verifyFormat(tx *bolt.Tx) error {
