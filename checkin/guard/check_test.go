@@ -64,6 +64,7 @@ func TestWhatIsTooLargeToReadIsNeverAllowed(t *testing.T) {
 		"doubling":  "x=ab;" + strings.Repeat("x=$x$x;", 100) + "ls",
 		"loops":     strings.Repeat("for i in 1 2 3 4; do ", 20) + "ls" + strings.Repeat("; done", 20),
 		"folders":   strings.Repeat("cd a; ", 100),
+		"pairs":     "cp " + strings.Repeat("a -t b ", 9000),
 		"NUL":       "ls\x00",
 	} {
 		got, reason := decide(shell(command))

@@ -1,6 +1,8 @@
 package files
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +44,9 @@ func spellings(dir, name string) []string {
 		next := filepath.Join(done, todo[0])
 		todo = todo[1:]
 		target, err := readLink(dir, next)
+		if errors.Is(err, fs.ErrNotExist) && !slices.Contains(todo, "..") {
+			return append(all, filepath.Join(next, filepath.Join(todo...)))
+		}
 		if err != nil || links == maxLinks {
 			done = next
 			continue

@@ -54,7 +54,7 @@ func (r *reader) remove(c call) {
 	switch {
 	case o.has("r R --recursive"):
 		r.recursiveDelete(c.name + " -r")
-	case r.input.tree && anyGuessed(c.args):
+	case (r.input.tree || r.treeSubstituted) && anyGuessed(c.args):
 		r.recursiveDelete(c.name + " on what find lists")
 	}
 	r.use(files.Displace, o.operands...)
@@ -77,6 +77,9 @@ func (r *reader) transfer(c call) {
 	}
 	for _, target := range orHere(targets) {
 		for _, source := range sources {
+			if !r.spend(1) {
+				return
+			}
 			r.deliver(source, target, o.has("T --no-target-directory") || c.name == "ditto")
 			if o.has("--parents") {
 				r.use(files.Write, target.with(target.text+"/"+source.text))
@@ -154,6 +157,9 @@ func (r *reader) tar(c call) {
 		r.unpackInto(dirs)
 	}
 	for _, dir := range orHere(dirs) {
+		if !r.spend(len(o.operands)) {
+			return
+		}
 		for _, member := range o.operands {
 			r.use(files.Copy, member.with(files.Join(dir.text, member.text)))
 		}

@@ -70,7 +70,9 @@ func (r *reader) gitSubcommand(c call) {
 	untracks := c.name == "rm" && o.has("--cached")
 	if !among(c.name, gitNames) && !untracks {
 		r.mentions(append(o.otherValues(gitText), paths...)...)
-		r.mentions(guessedOnly(o.operands)...)
+	}
+	if c.name != "commit" { // Its message is often a substitution.
+		r.mentions(guessedOnly(c.args)...)
 	}
 	if !gitOnlyReads(c.name, o) {
 		r.changes("git " + c.name)

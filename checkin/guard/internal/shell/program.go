@@ -57,6 +57,7 @@ func programName(path string) string {
 
 func (r *reader) dispatch(c call) {
 	switch {
+	case !r.spend(len(c.args) / 16):
 	case among(c.name, escalators):
 		r.forbid("%s runs commands as another user", c.name)
 	case among(c.name, quiet):
@@ -146,7 +147,7 @@ func (r *reader) output(c call) stream {
 			return stream{text: joined(named).text + "\n"}
 		}
 	case "printf":
-		if len(c.args) > 0 {
+		if len(c.args) > 0 && r.spend(1) {
 			text, _, _ := expand.Format(nil, c.args[0].text, texts(c.args[1:]))
 			r.steps += len(text) / 64
 			return stream{text: text}

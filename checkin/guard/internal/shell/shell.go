@@ -56,6 +56,8 @@ type reader struct {
 	// doubt is above zero while following a possibility that is unlikely. Nothing is blocked for one.
 	doubt   int
 	dotGlob bool
+	// treeSubstituted says that a list of everything under a folder has become words of the command.
+	treeSubstituted bool
 }
 
 // scope is what a subshell cannot change for its parent.

@@ -9,6 +9,9 @@ import (
 	"github.com/checkins/checkins/checkin/guard/internal/files"
 )
 
+// maxTurns is how many items of a for loop are tried as guesses.
+const maxTurns = 200
+
 // statements reads a list, and guesses its output.
 func (r *reader) statements(list ...*syntax.Stmt) (out stream) {
 	for _, stmt := range list {
@@ -108,7 +111,7 @@ func (r *reader) repeat(body []*syntax.Stmt) {
 func (r *reader) forLoop(c *syntax.ForClause) {
 	if loop, ok := c.Loop.(*syntax.WordIter); ok {
 		items := r.fields(loop.Items...)
-		for _, item := range items[:min(len(items), 200)] {
+		for _, item := range items[:min(len(items), maxTurns)] {
 			r.set(loop.Name.Value, item)
 			r.repeat(c.Do)
 		}
@@ -164,7 +167,10 @@ func (r *reader) inspect(node syntax.Node) map[*syntax.CmdSubst]string {
 			if outputs == nil {
 				outputs = map[*syntax.CmdSubst]string{}
 			}
-			r.subshell(func() { outputs[n] = r.statements(n.Stmts...).text })
+			r.subshell(func() {
+				out := r.statements(n.Stmts...)
+				outputs[n], r.treeSubstituted = out.text, r.treeSubstituted || out.tree
+			})
 			return false
 		case *syntax.ProcSubst:
 			r.subshell(func() { r.statements(n.Stmts...) })
