@@ -94,6 +94,7 @@ func (p *pass) match(t *txn, item records.Item[row], order *orders.Order, note s
 	notice := tell.Match(r.Thing, note, order.Text)
 	notice.OrderID, notice.Urgent = order.ID, order.Wake
 
+	r.Thing.At = p.local(r.Thing.At) // "Tomorrow" in its text is the person's.
 	news, err := gists.weigh(t, order.ID, r.Thing, note)
 	if err != nil {
 		return err

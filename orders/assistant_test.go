@@ -37,12 +37,8 @@ func TestPromptSectionListsOnlyWhatIsOnAndIsStable(t *testing.T) {
 	assert.Equal(t, section, orders.PromptSection(list))
 }
 
-func TestTheSuggestToolIsOnlyForThePersonInAnAttendedTurn(t *testing.T) {
-	assert.Empty(t, orders.Tools(orders.Turn{}))
-	assert.Empty(t, orders.Tools(orders.Turn{Attended: true, Guest: true}))
-	tools := orders.Tools(orders.Turn{Attended: true})
-	require.Len(t, tools, 1)
-	assert.Contains(t, string(tools[0].InputSchema), `"required":["text"]`)
+func TestTheSuggestToolMakesOnlyADraft(t *testing.T) {
+	assert.Contains(t, string(orders.SuggestSchema()), `"required":["text"]`)
 
 	draft := suggest(t, new(orders.List), "a", "Tell me about rent")
 	assert.Equal(t, orders.Draft, draft.State)

@@ -28,26 +28,3 @@ func SuggestReply(draft Order) string {
 	return fmt.Sprintf("Saved as a draft: “%s”. Nothing is in force yet. The person will be shown a card to keep or "+
 		"decline it, and only they can turn it on. Do not act on it or say that it is set up.", draft.Text)
 }
-
-// Tool is a tool's definition, in the form that model services share.
-type Tool struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	InputSchema json.RawMessage `json:"inputSchema"`
-}
-
-// Turn says who is there in a turn of the assistant. The zero value is a turn that nobody attends.
-type Turn struct {
-	// Attended says that someone can answer a card now. It is false in routines and background tasks.
-	Attended bool
-	// Guest says that the one who speaks is not the person.
-	Guest bool
-}
-
-// Tools returns the tools to offer in a turn: the suggest tool, or none for a guest or where nobody can answer.
-func Tools(turn Turn) []Tool {
-	if turn.Guest || !turn.Attended {
-		return nil
-	}
-	return []Tool{{Name: SuggestToolName, Description: SuggestToolDescription, InputSchema: SuggestSchema()}}
-}

@@ -1,0 +1,109 @@
+// Package layout_test holds the module to its rules on who imports whom.
+package layout_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/internal/testenv"
+)
+
+const module = "github.com/checkins/checkins/"
+
+type pkg struct {
+	ImportPath    string
+	Imports, Deps []string
+}
+
+func packages(t *testing.T) map[string]pkg {
+	cmd := exec.CommandContext(t.Context(), "go", "list", "-json=ImportPath,Imports,Deps", "./...")
+	cmd.Dir = testenv.Root()
+	out, err := cmd.Output()
+	require.NoError(t, err)
+	all := map[string]pkg{}
+	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
+		var p pkg
+		require.NoError(t, decoder.Decode(&p))
+		all[strings.TrimPrefix(p.ImportPath, module)] = p
+	}
+	require.Contains(t, all, "checkin")
+	return all
+}
+
+func ours(paths []string) (names []string) {
+	for _, path := range paths {
+		if name, ok := strings.CutPrefix(path, module); ok {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func top(name string) string { return strings.Split(name, "/")[0] }
+
+func TestImports(t *testing.T) {
+	all := packages(t)
+
+	t.Run("point one way", func(t *testing.T) {
+		level := map[string]int{"sources": 1, "orders": 2, "judge": 3, "tell": 3, "checkin": 4, "digest": 5, "examples": 6}
+		for name, p := range all {
+			if top(name) == "internal" {
+				continue
+			}
+			require.Contains(t, level, top(name))
+			for _, dep := range ours(p.Deps) {
+				if top(dep) != top(name) {
+					assert.Less(t, level[top(dep)], level[top(name)], "%s imports %s", name, dep)
+				}
+			}
+		}
+	})
+
+	t.Run("an interface's package imports no implementation", func(t *testing.T) {
+		interfaces := []string{"orders", "sources", "judge", "judge/process", "tell", "checkin", "checkin/store", "checkin/spend", "checkin/tools", "digest"}
+		for _, name := range interfaces {
+			for _, dep := range ours(all[name].Deps) {
+				assert.True(t, strings.Contains(dep, "internal/") || slices.Contains(interfaces, dep), "%s imports %s", name, dep)
+			}
+		}
+		assert.Empty(t, ours(all["judge/process"].Deps))
+	})
+
+	t.Run("the guard cannot read an order or a memory", func(t *testing.T) {
+		for _, dep := range ours(all["checkin/guard"].Deps) {
+			assert.NotContains(t, []string{"orders", "digest"}, top(dep))
+		}
+	})
+
+	t.Run("the top-level packages link no SDK, driver or mail parser", func(t *testing.T) {
+		light := []string{
+			"golang.org/x/", "github.com/invopop/", "github.com/blevesearch/snowballstem", "github.com/rivo/uniseg",
+			// The schema library's own.
+			"github.com/bahlo/", "github.com/buger/", "github.com/pb33f/", "go.yaml.in/",
+		}
+		for _, name := range []string{"orders", "sources", "judge", "tell", "checkin", "digest"} {
+			for _, dep := range all[name].Deps {
+				if strings.Contains(top(dep), ".") && !strings.HasPrefix(dep, module) {
+					assert.True(t, slices.ContainsFunc(light, func(prefix string) bool { return strings.HasPrefix(dep, prefix) }), "%s links %s", name, dep)
+				}
+			}
+		}
+	})
+
+	t.Run("hosts can copy the examples", func(t *testing.T) {
+		for name, p := range all {
+			for _, dep := range ours(p.Imports) {
+				if top(name) == "examples" && name != "examples/bench" {
+					assert.NotEqual(t, "internal", top(dep), "%s imports %s", name, dep)
+				}
+			}
+		}
+	})
+}
