@@ -1,0 +1,48 @@
+// Bench measures checkins through its public API.
+//
+//	go run ./examples/bench NAME [flags]
+//
+// Without a name it lists what it can measure.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+)
+
+// command is one thing that bench measures. run gets the arguments after the name.
+type command struct {
+	name, summary string
+	run           func(ctx context.Context, args []string, out io.Writer) error
+}
+
+func commands() []command {
+	return []command{}
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := run(ctx, os.Args[1:], os.Stdout)
+	stop()
+	if err != nil && !errors.Is(err, flag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, out io.Writer) error {
+	lines := []string{"usage: bench NAME [flags], where NAME is one of"}
+	for _, c := range commands() {
+		if len(args) > 0 && args[0] == c.name {
+			return c.run(ctx, args[1:], out)
+		}
+		lines = append(lines, fmt.Sprintf("  %-8s %s", c.name, c.summary))
+	}
+	return errors.New(strings.Join(lines, "\n"))
+}
