@@ -1,0 +1,54 @@
+package routine
+
+import (
+	"context"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/judge/process"
+)
+
+// What one run is given of the queue. The rest waits for the next.
+const (
+	maxObservations     = 500
+	maxObservationBytes = 1 << 20
+	observationPage     = 25
+)
+
+// input gathers what the routine's functions are given, less the earlier runs.
+func (t *turn) input(ctx context.Context, v *view, e *entry) (in Input, err error) {
+	in = Input{
+		Owner: t.owner, RunID: t.attempt.ID, Key: e.modelKey(), Trigger: t.attempt.Trigger, Prompt: e.custom.Prompt,
+		Now: v.now, Day: v.settings.agentDay(v.now, 0), First: v.isFirstDay(),
+	}
+	in.Period, in.Ahead = e.windows(v.settings, v.now, e.ReadTo)
+	if e.key == process.MonthlyReview {
+		return in, nil
+	}
+	// Whoever asks now, or has seen the calendar move, knows that there may be news.
+	reuse := !t.requested && in.Trigger != OnDrift
+	if in.Fetch, err = t.prePass(ctx, in.Period, in.Ahead, reuse); err != nil {
+		return in, err
+	}
+	in.Observations, err = t.pending(ctx)
+	return in, err
+}
+
+// pending reads small pages, since one payload can be a megabyte.
+func (t *turn) pending(ctx context.Context) (list []checkin.Observation, err error) {
+	size := 0
+	for paging := (checkin.Paging{Limit: observationPage}); ; {
+		page, err := t.owner.PendingObservations(ctx, paging)
+		if err != nil {
+			return nil, err
+		}
+		for _, ob := range page.Items {
+			list, size = append(list, ob), size+len(ob.Payload)
+			if len(list) == maxObservations || size >= maxObservationBytes {
+				return list, nil
+			}
+		}
+		if paging.After = page.Next; page.Next == "" {
+			return list, nil
+		}
+	}
+}
