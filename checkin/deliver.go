@@ -85,7 +85,11 @@ func (p *pass) nextDelivery() (next letter, channel string, found bool) {
 	var soonest time.Time
 	for _, l := range p.post.letters {
 		for _, name := range slices.Sorted(maps.Keys(l.Pending)) {
-			at := latest(now, latest(l.Pending[name].At, p.state.Channels[name].NotBefore))
+			at := latest(now, p.state.Channels[name].NotBefore)
+			// A longer wait than any back-off was set by a clock that has since been set back.
+			if retry := l.Pending[name].At; retry.Sub(now) <= maxPause {
+				at = latest(at, retry)
+			}
 			if !l.Notice.Urgent {
 				at = p.afterQuiet(at)
 			}

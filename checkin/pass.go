@@ -84,7 +84,7 @@ func (o *Owner) pass(ctx context.Context, requested bool) (yielded bool, err err
 		return false, err
 	case o.engine.heldElsewhere(h.state.Lease, now):
 		return false, ErrBusy
-	case !requested && h.wake == store.Absent && h.nudge == store.Absent && h.due.After(now):
+	case !requested && h.wake == store.Absent && h.nudge == store.Absent && h.due.After(now) && h.state.Written.Sub(now) < clockSlack:
 		return false, nil
 	}
 	h.state.Lease = lease{}
@@ -153,6 +153,7 @@ func (p *pass) start(call func() (apply func() error)) {
 
 func (p *pass) begin() error {
 	p.state.Unreachable = 0
+	p.state.followClockBack(p.started)
 	p.forgetDisconnected()
 	if p.requested {
 		if err := p.commit(nil); err != nil {

@@ -42,6 +42,7 @@ func (p *pass) save(build func(*txn) (due time.Time, err error)) error {
 			records.Put(t.Batch, keyConfig, p.config, p.configVersion)
 		}
 		p.state.Telling.Fresh = p.state.Telling.Fresh || t.noticed
+		p.state.Written = t.now
 		t.seal()
 		records.PutDue(t.Batch, keyState, p.state, p.stateVersion, due)
 

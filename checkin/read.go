@@ -45,8 +45,7 @@ func (p *pass) read() error {
 }
 
 func (p *pass) peekDue(now time.Time) bool {
-	next := p.state.NextPeek
-	return !next.IsZero() && (!next.After(now) || next.Sub(now) > 2*max(p.engine.opts.PeekEvery, time.Minute))
+	return !p.state.NextPeek.IsZero() && !p.state.NextPeek.After(now)
 }
 
 func (p *pass) beginLook(now time.Time) {
@@ -69,6 +68,9 @@ func (p *pass) oweReading(now time.Time, look bool) {
 		if !known {
 			// It was connected at some time since the sources were last gone through.
 			s.Since = latest(p.config.Since, p.state.LastRound.Add(-lookBack))
+			if s.Since.After(now.Add(clockSlack)) {
+				s.Since = now.Add(-lookBack) // The watch began by a clock that has since been set back.
+			}
 		}
 		if look {
 			s.RestUntil = time.Time{}

@@ -64,28 +64,6 @@ func taskOf(due store.Due) (Task, bool) {
 	return Task{Owner: due.Owner}, strings.HasPrefix(due.Key, prefixHead)
 }
 
-// noticeClockSetBack wakes everyone, whose due times would otherwise lie far ahead.
-func (c *CheckIns) noticeClockSetBack(ctx context.Context, now time.Time) error {
-	last := c.lastDue.Swap(&now)
-	if last == nil || last.Sub(now) < 2*time.Minute {
-		return nil
-	}
-	for after := ""; ; {
-		owners, err := c.opts.Store.Owners(ctx, after, duePage)
-		for _, after = range owners {
-			if err == nil && after != store.HostOwner {
-				err = c.For(after).Wake(ctx)
-			}
-		}
-		if err != nil {
-			c.lastDue.Store(last)
-		}
-		if err != nil || len(owners) < duePage {
-			return err
-		}
-	}
-}
-
 // Work does a task if it is still due, and stores when it is due next, so it is safe to call
 // at any time from any node. It returns [ErrBusy] if the task is running elsewhere. Trouble
 // with a source, a model or a channel is not an error here: it waits, and the status says why.

@@ -7,7 +7,8 @@ import (
 
 // state is the pass's bookkeeping. Only the holder of its lease writes it.
 type state struct {
-	Lease lease `json:"lease,omitzero"`
+	Lease   lease     `json:"lease,omitzero"`
+	Written time.Time `json:"written,omitzero"`
 	// Watch is the watch that the cursors and the queue belong to.
 	Watch    string    `json:"watch,omitempty"`
 	LastLook time.Time `json:"lastLook,omitzero"`

@@ -9,7 +9,7 @@ import (
 // sweep deletes, once a day, what has been kept for its time.
 func (p *pass) sweep() error {
 	next := p.state.NextSweep
-	if next.After(p.started) && next.Sub(p.started) <= day {
+	if next.After(p.started) {
 		return nil
 	}
 	if !next.IsZero() {

@@ -79,8 +79,8 @@ func (v *view) whenLooking(t time.Time) time.Time {
 func (v *view) nextLook(now time.Time) time.Time {
 	last := v.state.LastLook
 	next := last.Add(v.config.Settings.interval())
-	if v.state.Watch != v.config.Watch || last.After(now.Add(time.Minute)) {
-		next = now // a new watch, or a clock that was set back
+	if v.state.Watch != v.config.Watch {
+		next = now
 	}
 	for _, order := range v.config.Orders {
 		// An order cannot be said to have had no match before a look that follows its date.
