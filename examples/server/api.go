@@ -1,0 +1,160 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/checkin/guard"
+	"github.com/checkins/checkins/checkin/routine"
+	"github.com/checkins/checkins/checkin/spend"
+	"github.com/checkins/checkins/examples/server/connections"
+	"github.com/checkins/checkins/judge"
+	"github.com/checkins/checkins/judge/process"
+	"github.com/checkins/checkins/orders"
+)
+
+// route is one line of the API. The OpenAPI document and the tests of access are made from these.
+type route struct {
+	pattern string
+	access  access
+	// status is the answer when all goes well.
+	status  int
+	handler handler
+	summary string
+}
+
+// api routes the requests under /api, and words its own 404 and 405 as JSON.
+func (s *server) api() http.Handler {
+	mux := http.NewServeMux()
+	for _, rt := range s.routes() {
+		mux.HandleFunc(rt.pattern, func(w http.ResponseWriter, r *http.Request) { s.serveRoute(rt, w, r) })
+	}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if _, pattern := mux.Handler(r); pattern != "" {
+			mux.ServeHTTP(w, r)
+		} else if allowed := methodsFor(mux, *r); allowed != "" {
+			w.Header().Set("Allow", allowed)
+			fail(w, refuse(http.StatusMethodNotAllowed, "this route takes %s, not %.20s", allowed, r.Method))
+		} else {
+			fail(w, refuse(http.StatusNotFound, "there is no route %.100q: see /openapi.json", r.URL.Path))
+		}
+	})
+}
+
+func methodsFor(mux *http.ServeMux, r http.Request) string {
+	var allowed []string
+	for _, r.Method = range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		if _, pattern := mux.Handler(&r); pattern != "" {
+			allowed = append(allowed, r.Method)
+		}
+	}
+	return strings.Join(allowed, ", ")
+}
+
+func (s *server) serveRoute(rt route, w http.ResponseWriter, r *http.Request) {
+	if err := s.authorize(r.Context(), callerOf(r.Context()), rt.access); err != nil {
+		fail(w, err)
+		return
+	}
+	limit := max(rt.handler.limit, bodyLimit)
+	if r.ContentLength > limit {
+		fail(w, &http.MaxBytesError{Limit: limit})
+		return
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, limit)
+	out, err := rt.handler.serve(r)
+	if waiting, ok := errors.AsType[awaitingApproval](err); ok {
+		respond(w, http.StatusAccepted, waiting)
+	} else if err != nil {
+		fail(w, err)
+	} else {
+		respond(w, rt.status, out)
+	}
+}
+
+func respond(w http.ResponseWriter, status int, body any) {
+	if status == http.StatusNoContent {
+		w.WriteHeader(status)
+		return
+	}
+	data, err := json.Marshal(body)
+	if err != nil {
+		fail(w, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(data, '\n')) // A caller who has left cannot be told.
+}
+
+// problem is the body of every error.
+type problem struct {
+	Message string `json:"error"`
+	status  int
+}
+
+func (p problem) Error() string { return p.Message }
+
+func refuse(status int, format string, args ...any) error {
+	return problem{fmt.Sprintf(format, args...), status}
+}
+
+func fail(w http.ResponseWriter, err error) {
+	p := explain(err)
+	if p.status == http.StatusInternalServerError {
+		slog.Error("a request failed", "error", err)
+	}
+	respond(w, p.status, p)
+}
+
+// statuses maps the library's errors to HTTP.
+var statuses = []struct {
+	status int
+	causes []error
+}{
+	{http.StatusBadRequest, []error{checkin.ErrInvalid, orders.ErrInvalid, guard.ErrInvalid, process.ErrInvalid, spend.ErrInvalid, connections.ErrInvalid}},
+	{http.StatusNotFound, []error{checkin.ErrNotFound, orders.ErrNotFound, guard.ErrNotFound, connections.ErrNotFound}},
+	{http.StatusConflict, []error{
+		checkin.ErrDuplicate, checkin.ErrBusy, checkin.ErrNoModel, orders.ErrLimit, process.ErrFixed,
+		guard.ErrState, guard.ErrBlocked, spend.ErrPlanFull, routine.ErrExists, connections.ErrConflict,
+	}},
+	{http.StatusTooManyRequests, []error{checkin.ErrQueueFull, guard.ErrFull}},
+	{http.StatusBadGateway, []error{judge.ErrUnavailable, judge.ErrUnreadable, judge.ErrKey, judge.ErrRejected}},
+	{http.StatusGatewayTimeout, []error{context.DeadlineExceeded}},
+}
+
+func explain(err error) problem {
+	if p, ok := errors.AsType[problem](err); ok {
+		return p
+	}
+	if big, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		return problem{fmt.Sprintf("the body is larger than %d MiB", big.Limit>>20), http.StatusRequestEntityTooLarge}
+	}
+	for _, row := range statuses {
+		for _, cause := range row.causes {
+			if errors.Is(err, cause) {
+				return problem{err.Error(), row.status}
+			}
+		}
+	}
+	switch {
+	case is[*orders.DuplicateError](err), is[*spend.LimitError](err):
+		return problem{err.Error(), http.StatusConflict}
+	case is[*judge.RetryError](err):
+		return problem{err.Error(), http.StatusBadGateway}
+	case errors.Is(err, context.Canceled):
+		return problem{"the request was given up, or the server is stopping", http.StatusServiceUnavailable}
+	}
+	return problem{err.Error(), http.StatusInternalServerError}
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}

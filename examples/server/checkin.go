@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/checkin/guard"
+	"github.com/checkins/checkins/judge/process"
+	"github.com/checkins/checkins/orders"
+)
+
+func (s *server) checkInRoutes() []route {
+	return []route{
+		{"GET /api/about", assistant, 200, gives(s.about), "Say who is calling, and what this server can do."},
+		{"GET /api/checkin", assistant, 200, gives(s.me.Status), "Give the status and the settings."},
+		{"PUT /api/checkin", person, 200, calls(s.changeSettings), "Change the settings that are given. Null removes quiet hours or a limit."},
+		{"POST /api/checkin/look", person, 200, s.lasting(gives(s.me.Look)), "Look now, and answer once everything new is told or held up."},
+		{"GET /api/checkin/told", sensitive, 200, pages("told", s.told), "List what was told, newest first."},
+		{"GET /api/checkin/told/{id}", sensitive, 200, finds(s.me.NoticeContext), "Give one notice, with the thing's text where its source still has it."},
+		{"POST /api/checkin/told/{id}/forget", person, 204, does(s.me.Forget), "Take a notice off the list."},
+		{"POST /api/checkin/told/{id}/unwanted", person, 200, finds(s.me.MarkUnwanted), "Not what I meant: teach the notice's order."},
+		{"GET /api/checkin/trail", sensitive, 200, pages("things", s.trail, "q"), "Search what was found, with what became of each thing."},
+		{"POST /api/checkin/trail/{id}/wanted", person, 200, takes(s.markWanted), "I wanted this: teach an order."},
+		{"GET /api/agenda", sensitive, 200, reads(s.agenda, "from", "to"), "List the events that start in a window: by default, a week from now."},
+		{"GET /api/doctor", assistant, 200, gives(s.doctor), "Say what could keep the person from being told, each with its fix."},
+		{"POST /api/doctor/repair", person, 200, s.lasting(gives(s.repair)), "Look again, and say whether that mended anything."},
+		{"GET /api/spending", assistant, 200, gives(s.me.Spending), "Report the limits and 13 months of spending, by day and by process key."},
+		{"GET /api/process-keys", assistant, 200, lists("keys", s.me.ProcessKeys), "List each kind of work with its tier."},
+		{"PUT /api/process-keys/{id}", person, 200, takes(s.setTier), "Route a kind of work to a tier. 409 for a fixed or locked key."},
+		{"GET /api/backup", person, 200, gives(s.me.Backup), "Export what the person would miss. It holds no secret."},
+		{"POST /api/backup", person, 200, large(calls(s.me.Restore)), "Restore a backup."},
+	}
+}
+
+type about struct {
+	// Person is false for the assistant's tokens.
+	Person bool `json:"person"`
+	// PowerLabel belongs beside an order whose power is true.
+	PowerLabel string `json:"powerLabel"`
+	// PromptSection is the part of an assistant's system prompt that lists the orders.
+	PromptSection string `json:"promptSection"`
+	// Google says whether Connect Google is set up.
+	Google bool `json:"google"`
+	// Models names the model of each tier. It is empty with only the offline judge.
+	Models map[process.Tier]string `json:"models"`
+}
+
+func (s *server) about(ctx context.Context) (about, error) {
+	section, err := s.me.PromptSection(ctx)
+	a := about{callerOf(ctx) == guard.Owner, orders.PowerLabel, section, s.cfg.google.ClientID != "", map[process.Tier]string{}}
+	for _, tier := range []process.Tier{process.Lite, process.Medium, process.High} {
+		if model, ok := s.models.For(tier); ok {
+			a.Models[tier] = model.Spec.Name
+		}
+	}
+	return a, err
+}
+
+func (s *server) changeSettings(ctx context.Context, change checkin.SettingsChange) (checkin.Status, error) {
+	if err := s.me.ChangeSettings(ctx, change); err != nil {
+		return checkin.Status{}, err
+	}
+	return s.me.Status(ctx)
+}
+
+func (s *server) told(r *http.Request, paging checkin.Paging) (checkin.Page[checkin.Told], error) {
+	return s.me.Told(r.Context(), paging)
+}
+
+func (s *server) trail(r *http.Request, paging checkin.Paging) (checkin.Page[checkin.TrailEntry], error) {
+	return s.me.Trail(r.Context(), r.URL.Query().Get("q"), paging)
+}
+
+type wanted struct {
+	OrderID string `json:"orderId"`
+}
+
+func (s *server) markWanted(r *http.Request, in wanted) (orders.Order, error) {
+	return s.me.MarkWanted(r.Context(), r.PathValue("id"), in.OrderID)
+}
+
+type tierChoice struct {
+	Tier process.Tier `json:"tier"`
+}
+
+func (s *server) setTier(r *http.Request, in tierChoice) (process.Info, error) {
+	return s.me.SetTier(r.Context(), process.Key(r.PathValue("id")), in.Tier)
+}
+
+func (s *server) doctor(ctx context.Context) (checkin.Diagnosis, error) {
+	return s.withDevices(ctx, s.me.Doctor)
+}
+
+func (s *server) repair(ctx context.Context) (checkin.Diagnosis, error) {
+	return s.withDevices(ctx, s.me.Repair)
+}
+
+// withDevices adds what only the host can know: whether each device shows its pushes.
+func (s *server) withDevices(ctx context.Context, diagnose func(context.Context) (checkin.Diagnosis, error)) (d checkin.Diagnosis, err error) {
+	var now time.Time
+	if now, err = s.me.Now(ctx); err == nil {
+		d, err = diagnose(ctx)
+	}
+	if err != nil || d.Level == "" {
+		return d, err
+	}
+	for _, check := range s.connections.Checks(now) {
+		if d.Checks = append(d.Checks, check); !check.OK && d.Level == checkin.LevelFine {
+			d.Level = checkin.LevelWarning
+		}
+	}
+	return d, nil
+}

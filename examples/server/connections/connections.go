@@ -1,0 +1,211 @@
+// Package connections keeps one person's sources and channels, which they add, test and
+// remove while the server runs. Secrets stay in one file of mode 0600 and are never listed.
+package connections
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/natefinch/atomic"
+	"golang.org/x/oauth2"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/tell/webpush"
+)
+
+// Errors for [errors.Is]. Each comes with the cause.
+var (
+	ErrInvalid  = errors.New("invalid connection")
+	ErrNotFound = errors.New("no such connection")
+	ErrConflict = errors.New("the connection cannot be made or changed")
+)
+
+// Options configure a [Set]. Only Dir is required.
+type Options struct {
+	// Dir is the folder for the secrets and for the file channel.
+	Dir string
+	// Fixed are the operator's connections, which the person cannot change.
+	Fixed []Spec
+	// Google is the OAuth client for [Set.StartGoogle].
+	Google Google
+	// AllowPrivatePush accepts a push endpoint that is not public HTTPS.
+	AllowPrivatePush bool
+}
+
+// Connection is what may be shown of a source or a channel.
+type Connection struct {
+	ID   string `json:"id"`
+	Kind string `json:"kind"`
+	Role Role   `json:"role"`
+	// Names are those that the status and an order's channels use. Only Google can have two.
+	Names []string `json:"names"`
+	// Fields are the settings that are no secret.
+	Fields map[string]string `json:"fields"`
+	// Fixed marks one that the server's flags set, which cannot be changed or removed.
+	Fixed bool `json:"fixed"`
+	// Device is set for the kind "webpush".
+	Device Device `json:"device,omitzero"`
+}
+
+// entry is a connection with its secrets, and the sources or the channel made from them.
+type entry struct {
+	Connection
+	Secrets map[string]string `json:"secrets,omitempty"`
+	Token   *oauth2.Token     `json:"token,omitempty"`
+	live    checkin.Person
+}
+
+// state is the file's content.
+type state struct {
+	PushKeys webpush.Keys `json:"pushKeys,omitzero"`
+	Entries  []entry      `json:"connections"`
+}
+
+// Set is the person's connections. It is safe for concurrent use.
+type Set struct {
+	opts Options
+
+	mu      sync.Mutex
+	state   state
+	signIns map[string]signIn
+}
+
+// Open reads the saved connections and connects to nothing. One that can no longer
+// be set up stays, and reports why whenever it is used.
+func Open(opts Options) (*Set, error) {
+	s := &Set{opts: opts, signIns: map[string]signIn{}}
+	data, err := os.ReadFile(s.path())
+	if err == nil {
+		err = json.Unmarshal(data, &s.state)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("read %s: %w", s.path(), err)
+	}
+	for i := range s.state.Entries {
+		if e := &s.state.Entries[i]; e.Device.GoneAt.IsZero() {
+			if err := s.revive(e); err != nil {
+				e.live = broken(e.Connection, err)
+			}
+		}
+	}
+	for i, spec := range opts.Fixed {
+		e, err := s.build(spec)
+		if err == nil {
+			e.ID, e.Fixed = fmt.Sprint("flag", i+1), true
+			err = s.state.put(e)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", spec.Kind, err)
+		}
+	}
+	return s, nil
+}
+
+func (s *Set) revive(e *entry) (err error) {
+	switch e.Kind {
+	case kindGoogle:
+		e.live, err = s.googleSources(*e)
+	case kindPush:
+		e.live, err = s.pushChannel(*e, s.state.PushKeys)
+	default:
+		var made entry
+		made, err = s.build(e.spec())
+		e.live = made.live
+	}
+	return err
+}
+
+func (s *Set) path() string { return filepath.Join(s.opts.Dir, "connections.json") }
+
+// Connect is the engine's [checkin.Connect].
+func (s *Set) Connect(context.Context, string) (checkin.Person, error) {
+	var all checkin.Person
+	for _, e := range s.snapshot().Entries {
+		all.Sources = append(all.Sources, e.live.Sources...)
+		all.Tellers = append(all.Tellers, e.live.Tellers...)
+	}
+	return all, nil
+}
+
+// List returns every connection.
+func (s *Set) List() []Connection {
+	list := []Connection{}
+	for _, e := range s.snapshot().Entries {
+		list = append(list, e.Connection)
+	}
+	return list
+}
+
+// snapshot is safe to read without the lock, since change never edits a state in place.
+func (s *Set) snapshot() *state {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return new(s.state)
+}
+
+// change applies an edit once it is on disk, or not at all.
+func (s *Set) change(edit func(*state) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	next := state{s.state.PushKeys, slices.Clone(s.state.Entries)}
+	if err := edit(&next); err != nil {
+		return err
+	}
+	saved := slices.DeleteFunc(slices.Clone(next.Entries), func(e entry) bool { return e.Fixed })
+	data, err := json.MarshalIndent(state{next.PushKeys, saved}, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := atomic.WriteFile(s.path(), bytes.NewReader(data)); err != nil {
+		return fmt.Errorf("save the connections: %w", err)
+	}
+	s.state = next
+	return nil
+}
+
+func (st *state) find(id string) (*entry, error) {
+	if i := slices.IndexFunc(st.Entries, func(e entry) bool { return e.ID == id }); i >= 0 {
+		return &st.Entries[i], nil
+	}
+	return nil, fmt.Errorf("%w: %.40q", ErrNotFound, id)
+}
+
+// put adds e, or replaces the entry with its id.
+func (st *state) put(e entry) error {
+	for _, other := range st.Entries {
+		for _, name := range e.Names {
+			if other.ID != e.ID && other.Role == e.Role && slices.Contains(other.Names, name) {
+				return fmt.Errorf("%w: there is already a %s named %q, so give this one another name", ErrConflict, e.Role, name)
+			}
+		}
+	}
+	if old, err := st.find(e.ID); err == nil {
+		*old = e
+	} else {
+		st.Entries = append(st.Entries, e)
+	}
+	return nil
+}
+
+// note records something learned while using a connection, which may have been removed meanwhile.
+// A failure to save must not fail that use, so it is only logged.
+func (s *Set) note(id string, edit func(*entry)) {
+	err := s.change(func(st *state) error {
+		if e, err := st.find(id); err == nil {
+			edit(e)
+		}
+		return nil
+	})
+	if err != nil {
+		slog.Error("a connection's state was not saved", "error", err)
+	}
+}

@@ -1,0 +1,183 @@
+package connections
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/sources/feed"
+	"github.com/checkins/checkins/sources/folder"
+	"github.com/checkins/checkins/sources/git"
+	"github.com/checkins/checkins/sources/github"
+	"github.com/checkins/checkins/sources/ics"
+	"github.com/checkins/checkins/sources/imap"
+	"github.com/checkins/checkins/sources/maildir"
+	"github.com/checkins/checkins/sources/notion"
+	"github.com/checkins/checkins/tell/discord"
+	"github.com/checkins/checkins/tell/email"
+	"github.com/checkins/checkins/tell/file"
+	"github.com/checkins/checkins/tell/ntfy"
+	"github.com/checkins/checkins/tell/slack"
+	"github.com/checkins/checkins/tell/telegram"
+	"github.com/checkins/checkins/tell/webhook"
+)
+
+// Role says which way news goes through a connection.
+type Role string
+
+// The roles.
+const (
+	Source  Role = "source"
+	Channel Role = "channel"
+)
+
+// Kind describes a sort of connection well enough to draw its form.
+type Kind struct {
+	Name   string  `json:"name"`
+	Label  string  `json:"label"`
+	Role   Role    `json:"role"`
+	Fields []Field `json:"fields"`
+	build  func(values) (checkin.Person, error)
+}
+
+// Field is one text box of a form.
+type Field struct {
+	Name     string `json:"name"`
+	Label    string `json:"label"`
+	Hint     string `json:"hint,omitempty"`
+	Required bool   `json:"required"`
+	// Secret marks a value that is never shown again.
+	Secret bool `json:"secret"`
+}
+
+// Kinds lists what [Set.Add] can make. Google and push have steps of their own:
+// see [Set.StartGoogle] and [Set.Subscribe].
+func Kinds() []Kind { return append(sourceKinds(), channelKinds()...) }
+
+func sourceKinds() []Kind {
+	return []Kind{
+		{"imap", "Mailbox (IMAP)", Source, []Field{
+			{Name: "address", Label: "Server", Hint: "imap.example.com, with a port unless it is 993", Required: true},
+			{Name: "username", Label: "User name", Required: true},
+			{Name: "password", Label: "Password", Hint: "Many providers want an app password", Required: true, Secret: true},
+		}, func(v values) (checkin.Person, error) {
+			return source(imap.New(imap.Options{Name: v.name, Address: v.get("address"), Username: v.get("username"), Password: v.fields["password"]}))
+		}},
+		{"maildir", "Folder of mail", Source, []Field{
+			{Name: "dir", Label: "Folder", Hint: "The full path, on the server, of .eml files, mbox files or a Maildir", Required: true},
+		}, func(v values) (checkin.Person, error) {
+			return source(maildir.New(maildir.Options{Name: v.name, Dir: v.get("dir")}))
+		}},
+		{"ics", "Calendar (ICS)", Source, []Field{
+			{Name: "location", Label: "Address or file", Hint: "An https or webcal address, or a full path on the server", Required: true, Secret: true},
+		}, func(v values) (checkin.Person, error) {
+			return source(ics.New(ics.Options{Name: v.name, Location: v.get("location")}))
+		}},
+		{"folder", "Folder of notes", Source, []Field{
+			{Name: "dir", Label: "Folder", Hint: "The full path on the server, such as an Obsidian vault", Required: true},
+		}, func(v values) (checkin.Person, error) {
+			return source(folder.New(folder.Options{Name: v.name, Dir: v.get("dir")}))
+		}},
+		{"git", "Git repository", Source, []Field{
+			{Name: "dir", Label: "Folder", Hint: "The full path of a clone on the server. It is never fetched", Required: true},
+			{Name: "branches", Label: "Branches", Hint: "main, release/*. All by default"},
+			{Name: "commitUrl", Label: "Link to commits", Hint: "https://github.com/you/project/commit/"},
+		}, func(v values) (checkin.Person, error) {
+			branches := strings.Fields(strings.ReplaceAll(v.get("branches"), ",", " "))
+			return source(git.New(git.Options{Name: v.name, Dir: v.get("dir"), Branches: branches, CommitURL: v.get("commitUrl")}))
+		}},
+		{"github", "GitHub notifications", Source, []Field{
+			{Name: "token", Label: "Token", Hint: "A classic personal access token with the notifications scope", Required: true, Secret: true},
+			{Name: "baseUrl", Label: "API address", Hint: "Only for GitHub Enterprise Server"},
+		}, func(v values) (checkin.Person, error) {
+			return source(github.New(github.Options{Name: v.name, Token: v.get("token"), BaseURL: v.get("baseUrl")}))
+		}},
+		{"notion", "Notion", Source, []Field{
+			{Name: "token", Label: "Integration secret", Hint: "Share the pages to watch with the integration", Required: true, Secret: true},
+			{Name: "baseUrl", Label: "API address", Hint: "Only behind a proxy"},
+		}, func(v values) (checkin.Person, error) {
+			return source(notion.New(notion.Options{Name: v.name, Token: v.get("token"), BaseURL: v.get("baseUrl")}))
+		}},
+		{"feed", "Feed (RSS or Atom)", Source, []Field{
+			{Name: "url", Label: "Address", Required: true, Secret: true},
+		}, func(v values) (checkin.Person, error) {
+			return source(feed.New(feed.Options{Name: v.name, URL: v.get("url")}))
+		}},
+	}
+}
+
+func channelKinds() []Kind {
+	hook := Field{Name: "url", Label: "Webhook address", Required: true, Secret: true}
+	return []Kind{
+		{"telegram", "Telegram", Channel, []Field{
+			{Name: "token", Label: "Bot token", Hint: "From BotFather. Send the bot a message first", Required: true, Secret: true},
+			{Name: "chatId", Label: "Chat id", Required: true},
+			{Name: "endpoint", Label: "Bot API server", Hint: "Only if you run your own"},
+		}, func(v values) (checkin.Person, error) {
+			return channel(telegram.New(telegram.Options{Name: v.name, Token: v.get("token"), ChatID: v.get("chatId"), Endpoint: v.get("endpoint")}))
+		}},
+		{"slack", "Slack", Channel, []Field{hook}, func(v values) (checkin.Person, error) {
+			return channel(slack.New(slack.Options{Name: v.name, URL: v.get("url")}))
+		}},
+		{"discord", "Discord", Channel, []Field{hook}, func(v values) (checkin.Person, error) {
+			return channel(discord.New(discord.Options{Name: v.name, URL: v.get("url")}))
+		}},
+		{"ntfy", "ntfy", Channel, []Field{
+			{Name: "topic", Label: "Topic", Hint: "Whoever guesses an open topic can read it", Required: true, Secret: true},
+			{Name: "token", Label: "Access token", Secret: true},
+			{Name: "endpoint", Label: "Server", Hint: "https://ntfy.sh by default", Secret: true},
+		}, func(v values) (checkin.Person, error) {
+			return channel(ntfy.New(ntfy.Options{Name: v.name, Topic: v.get("topic"), Token: v.get("token"), Endpoint: v.get("endpoint")}))
+		}},
+		{"email", "Email", Channel, []Field{
+			{Name: "to", Label: "Your address", Required: true},
+			{Name: "host", Label: "SMTP server", Required: true},
+			{Name: "port", Label: "Port", Hint: "587 by default"},
+			{Name: "security", Label: "Encryption", Hint: "starttls, tls or none. It follows the port by default"},
+			{Name: "username", Label: "User name"},
+			{Name: "password", Label: "Password", Secret: true},
+			{Name: "from", Label: "Sender", Hint: "Your address by default"},
+		}, emailChannel},
+		{"webhook", "Webhook", Channel, []Field{
+			hook,
+			{Name: "secret", Label: "Signing secret", Hint: "whsec_ and then base64", Secret: true},
+		}, func(v values) (checkin.Person, error) {
+			return channel(webhook.New(webhook.Options{Name: v.name, URL: v.get("url"), Secret: v.get("secret")}))
+		}},
+		{"file", "File (JSON Lines)", Channel, []Field{
+			{Name: "file", Label: "File name", Hint: "Made under notices in the data folder, such as all.jsonl", Required: true},
+		}, fileChannel},
+	}
+}
+
+func emailChannel(v values) (checkin.Person, error) {
+	port, err := strconv.Atoi(cmp.Or(v.get("port"), "0"))
+	if err != nil {
+		return checkin.Person{}, errors.New("the port must be a number")
+	}
+	return channel(email.New(email.Options{
+		Name: v.name, To: v.get("to"), From: v.get("from"), Host: v.get("host"), Port: port,
+		Security: email.Security(strings.ToLower(v.get("security"))), Username: v.get("username"), Password: v.fields["password"],
+	}))
+}
+
+// fileChannel keeps to one folder, because strangers' words must not be appended to just any file.
+func fileChannel(v values) (checkin.Person, error) {
+	name := v.get("file")
+	if !filepath.IsLocal(name) || filepath.Clean(name) == "." {
+		return checkin.Person{}, errors.New("the file must be a name such as all.jsonl, not a path outside the notices folder")
+	}
+	return channel(file.New(file.Options{Name: v.name, Path: filepath.Join(v.dataDir, "notices", name)}))
+}
+
+// values is a filled-in form.
+type values struct {
+	name, dataDir string
+	fields        map[string]string
+}
+
+// get leaves out the spaces that come with pasting.
+func (v values) get(field string) string { return strings.TrimSpace(v.fields[field]) }

@@ -1,0 +1,190 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/checkins/checkins/checkin"
+)
+
+const (
+	bodyLimit   = 1 << 20
+	uploadLimit = 64 << 20
+	maxPage     = 1000
+)
+
+// handler translates between HTTP and one call of the library.
+type handler struct {
+	serve func(*http.Request) (any, error)
+	// limit raises the size of the body past bodyLimit.
+	limit int64
+
+	// The rest describes it for the OpenAPI document: the types of the body and the answer,
+	// the field that holds the answer if it is a list, and the query's parameters.
+	in, out reflect.Type
+	list    string
+	query   []string
+}
+
+// reads answers a request that has no JSON body.
+func reads[Out any](f func(*http.Request) (Out, error), query ...string) handler {
+	return handler{out: reflect.TypeFor[Out](), query: query, serve: func(r *http.Request) (any, error) { return f(r) }}
+}
+
+// takes answers a request that has one.
+func takes[In, Out any](f func(*http.Request, In) (Out, error)) handler {
+	h := reads(func(r *http.Request) (out Out, err error) {
+		var in In
+		if err := readJSON(r, &in); err != nil {
+			return out, err
+		}
+		return f(r, in)
+	})
+	h.in = reflect.TypeFor[In]()
+	return h
+}
+
+// uploads answers a request whose body is a file.
+func uploads[Out any](f func(*http.Request, []byte) (Out, error), query ...string) handler {
+	h := reads(func(r *http.Request) (out Out, err error) {
+		data, err := readBody(r)
+		if err != nil {
+			return out, err
+		}
+		return f(r, data)
+	}, query...)
+	h.in = reflect.TypeFor[[]byte]()
+	return h
+}
+
+// gives, calls, finds and does mount a method of the library as it is.
+
+func gives[Out any](f func(context.Context) (Out, error)) handler {
+	return reads(func(r *http.Request) (Out, error) { return f(r.Context()) })
+}
+
+func calls[In, Out any](f func(context.Context, In) (Out, error)) handler {
+	return takes(func(r *http.Request, in In) (Out, error) { return f(r.Context(), in) })
+}
+
+func finds[Out any](f func(ctx context.Context, id string) (Out, error)) handler {
+	return reads(func(r *http.Request) (Out, error) { return f(r.Context(), r.PathValue("id")) })
+}
+
+func does(f func(ctx context.Context, id string) error) handler {
+	return reads(func(r *http.Request) (none, error) { return none{}, f(r.Context(), r.PathValue("id")) })
+}
+
+// none is the answer of a route that has nothing to say.
+type none struct{}
+
+// pages answers with one page of a list, under field.
+func pages[T any](field string, f func(*http.Request, checkin.Paging) (checkin.Page[T], error), query ...string) handler {
+	h := reads(func(r *http.Request) (map[string]any, error) {
+		paging, err := readPaging(r)
+		if err != nil {
+			return nil, err
+		}
+		page, err := f(r, paging)
+		body := map[string]any{field: orEmpty(page.Items)}
+		if page.Next != "" {
+			body["next"] = page.Next
+		}
+		return body, err
+	}, append(query, "limit", "after")...)
+	h.list, h.out = field, reflect.TypeFor[T]()
+	return h
+}
+
+// lists pages through a list that the library gives whole. Without a limit it answers with up to maxPage.
+func lists[L ~[]T, T any](field string, f func(context.Context) (L, error)) handler {
+	return pages(field, func(r *http.Request, paging checkin.Paging) (page checkin.Page[T], err error) {
+		start, err := strconv.ParseUint("0"+paging.After, 10, 31)
+		if err != nil {
+			return page, refuse(http.StatusBadRequest, "after must be the next of the page before")
+		}
+		all, err := f(r.Context())
+		page.Items = all[min(int(start), len(all)):]
+		if limit := cmp.Or(paging.Limit, maxPage); len(page.Items) > limit {
+			page.Items, page.Next = page.Items[:limit], strconv.Itoa(int(start)+limit)
+		}
+		return page, err
+	})
+}
+
+func orEmpty[T any](list []T) []T {
+	if list == nil {
+		return []T{}
+	}
+	return list
+}
+
+// large lets a handler take an upload.
+func large(h handler) handler {
+	h.limit = uploadLimit
+	return h
+}
+
+// lasting lets work go on when the caller leaves, so that closing a tab cuts no paid call or delivery short.
+func (s *server) lasting(h handler) handler {
+	serve := h.serve
+	h.serve = func(r *http.Request) (any, error) { return serve(r.WithContext(s.lifetime)) }
+	return h
+}
+
+func readPaging(r *http.Request) (paging checkin.Paging, err error) {
+	query := r.URL.Query()
+	paging.After = query.Get("after")
+	if text := query.Get("limit"); text != "" {
+		if paging.Limit, err = strconv.Atoi(text); err != nil || paging.Limit < 1 || paging.Limit > maxPage {
+			return paging, refuse(http.StatusBadRequest, "limit must be a number from 1 to %d", maxPage)
+		}
+	}
+	return paging, nil
+}
+
+func readBody(r *http.Request) ([]byte, error) {
+	data, err := io.ReadAll(r.Body)
+	if err != nil && !is[*http.MaxBytesError](err) {
+		return nil, refuse(http.StatusBadRequest, "the body could not be read: %v", err)
+	}
+	return data, err
+}
+
+func readJSON(r *http.Request, into any) error {
+	data, err := readBody(r)
+	if err != nil {
+		return err
+	}
+	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
+	if !utf8.Valid(data) || !bytes.HasPrefix(data, []byte("{")) {
+		return refuse(http.StatusBadRequest, "the body must be a JSON object, in UTF-8")
+	}
+	err = decodeStrictly(data, into)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return refuse(http.StatusBadRequest, "the JSON field %q cannot be this %.40s", wrong.Field, wrong.Value)
+	} else if err != nil {
+		return refuse(http.StatusBadRequest, "the JSON body is not valid: %.300s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	return nil
+}
+
+// decodeStrictly refuses an unknown field, since a misspelt one would otherwise change nothing and say so nowhere.
+func decodeStrictly(data []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if err == nil && decoder.InputOffset() < int64(len(data)) {
+		return errors.New("more follows the object")
+	}
+	return err
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/orders"
+)
+
+func (s *server) orderRoutes() []route {
+	return []route{
+		{"GET /api/standing-orders", assistant, 200, lists("orders", s.me.Orders), "List the orders: on, then off, then drafts."},
+		{"POST /api/standing-orders", person, 201, calls(s.addOrder), "Keep an order. Only text is required."},
+		{"PATCH /api/standing-orders/{id}", person, 200, takes(s.changeOrder), "Change an order. Turning a draft on keeps it."},
+		{"DELETE /api/standing-orders/{id}", person, 204, does(s.me.RemoveOrder), "Remove an order, or decline a draft."},
+		{"POST /api/standing-orders/suggest", assistant, 201, calls(s.suggestOrder), "Make a draft for the person to keep or decline."},
+		{"POST /api/standing-orders/try", person, 200, calls(s.tryOrder), "Try an order on the last week's things. It tells nobody."},
+		{"POST /api/standing-orders/try/samples", person, 200, calls(s.tryOnSamples), "Try an order on the sample mail."},
+		{"POST /api/standing-orders/try/mail", person, 200, large(uploads(s.tryOnMail, "text")), "Try the order in ?text= on the .eml file that is the body."},
+		{"DELETE /api/standing-orders/{id}/examples/{example}", person, 200, reads(s.removeExample), "Take back a correction."},
+		{"GET /api/samples", assistant, 200, gives(s.listSamples), "List the sample mail, with an order that each would match."},
+		{"POST /api/samples/{id}/deliver", person, 204, does(s.deliverSample), "Put a sample in the server's own inbox as new mail. Look next. 409 with -mail-dir."},
+	}
+}
+
+// orderChange is an [orders.Change] that refuses unknown fields.
+type orderChange struct{ orders.Change }
+
+func (c *orderChange) UnmarshalJSON(data []byte) error {
+	type fields orders.Change
+	var known struct {
+		fields
+		Until json.RawMessage `json:"until"`
+	}
+	if err := decodeStrictly(data, &known); err != nil {
+		return err
+	}
+	return c.Change.UnmarshalJSON(data)
+}
+
+type text struct {
+	Text string `json:"text"`
+}
+
+type suggestion struct {
+	Text string `json:"text"`
+	// Chat names the conversation that the wish came from.
+	Chat string `json:"chat,omitempty"`
+}
+
+func (s *server) addOrder(ctx context.Context, in orderChange) (orders.Order, error) {
+	return s.me.AddOrderWith(ctx, in.Change)
+}
+
+func (s *server) changeOrder(r *http.Request, in orderChange) (orders.Order, error) {
+	return s.me.ChangeOrder(r.Context(), r.PathValue("id"), in.Change)
+}
+
+func (s *server) suggestOrder(ctx context.Context, in suggestion) (orders.Order, error) {
+	return s.me.SuggestOrder(ctx, in.Text, in.Chat)
+}
+
+func (s *server) tryOrder(ctx context.Context, in text) (checkin.Trial, error) {
+	return s.me.Try(ctx, in.Text)
+}
+
+func (s *server) removeExample(r *http.Request) (orders.Order, error) {
+	return s.me.RemoveExample(r.Context(), r.PathValue("id"), r.PathValue("example"))
+}

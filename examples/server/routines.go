@@ -1,0 +1,91 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/checkin/guard"
+	"github.com/checkins/checkins/checkin/routine"
+	"github.com/checkins/checkins/judge/process"
+)
+
+func (s *server) routineRoutes() []route {
+	return []route{
+		{"GET /api/routines", sensitive, 200, lists("routines", s.routines.List), "List the routines, with when each fires next and its last run."},
+		{"POST /api/routines", assistant, 201, calls(s.addRoutine), "Add a routine. For the assistant the answer is 202 {approvalId, reason}, and it is added when approved."},
+		{"PATCH /api/routines/{id}", person, 200, takes(s.changeRoutine), "Change a routine, by its key."},
+		{"DELETE /api/routines/{id}", person, 204, does(s.removeRoutine), "Remove a routine that was added."},
+		{"POST /api/routines/{id}/run", person, 200, s.lasting(finds(s.runRoutine)), "Run a routine now, and answer with how it went."},
+		{"GET /api/routines/runs", sensitive, 200, pages("runs", s.routineRuns, "key"), "List results, newest first: of all routines, or of one."},
+		{"GET /api/routines/settings", assistant, 200, gives(s.routines.Settings), "Give the start of the day and the hourly check's times."},
+		{"PUT /api/routines/settings", person, 200, calls(s.routines.ChangeSettings), "Change the times that are given."},
+	}
+}
+
+func (s *server) addRoutine(ctx context.Context, custom routine.Custom) (added routine.Status, err error) {
+	if caller := callerOf(ctx); caller != guard.Owner {
+		input, err := json.Marshal(custom)
+		if err != nil {
+			return added, err
+		}
+		verdict, err := s.guard.Request(ctx, guard.Action{Tool: guard.CreateRoutine, Input: input, Caller: caller})
+		switch {
+		case err != nil:
+			return added, err
+		case verdict.Decision == guard.Ask:
+			return added, awaitingApproval{verdict.ApprovalID, verdict.Reason}
+		case verdict.Decision != guard.Allow:
+			return added, refuse(http.StatusForbidden, "%s", verdict.Reason)
+		}
+	}
+	return s.routines.Add(ctx, custom)
+}
+
+// addApprovedRoutine uses up an approval, and adds exactly the routine that the person saw.
+func (s *server) addApprovedRoutine(ctx context.Context, approvalID string) error {
+	action, err := s.guard.Redeem(ctx, approvalID)
+	if err != nil {
+		return err
+	}
+	var custom routine.Custom
+	if err := decodeStrictly(action.Input, &custom); err != nil {
+		return refuse(http.StatusBadRequest, "it is approved, but does not describe a routine: %v", err)
+	}
+	if _, err := s.routines.Add(ctx, custom); err != nil {
+		return fmt.Errorf("it is approved, but the routine could not be added: %w", err)
+	}
+	return nil
+}
+
+func (s *server) changeRoutine(r *http.Request, change routine.Change) (routine.Status, error) {
+	return s.routines.Change(r.Context(), process.Key(r.PathValue("id")), change)
+}
+
+func (s *server) removeRoutine(ctx context.Context, key string) error {
+	return s.routines.Remove(ctx, process.Key(key))
+}
+
+func (s *server) runRoutine(ctx context.Context, key string) (routine.Run, error) {
+	return s.routines.RunNow(ctx, process.Key(key))
+}
+
+func (s *server) routineRuns(r *http.Request, paging checkin.Paging) (checkin.Page[routine.Run], error) {
+	return s.routines.History(r.Context(), process.Key(r.URL.Query().Get("key")), paging)
+}
+
+// logRun puts a routine's run in the activity log, without what it wrote.
+func (s *server) logRun(ctx context.Context, _ string, run routine.Run) {
+	var failure error
+	if !run.Outcome.Succeeded() {
+		failure = errors.New(cmp.Or(run.Reason, string(run.Outcome)))
+	}
+	if err := s.guard.LogRun(ctx, run.Key, run.Title+": "+string(run.Outcome), failure); err != nil {
+		slog.Error("a run was not added to the activity log", "key", run.Key, "error", err)
+	}
+}
