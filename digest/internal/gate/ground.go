@@ -1,0 +1,128 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
+
+// Quoted returns the person's own words that quote points at in message. A quote has at least
+// 3 words or 12 characters, and from 4 words up, four fifths of them in order will do.
+func Quoted(message, quote string) (string, bool) {
+	want := words(quote)
+	if len(want) == 0 || len(want) < 3 && utf8.RuneCountInString(strings.TrimSpace(quote)) < 12 {
+		return "", false
+	}
+	need := len(want)
+	if need >= 4 {
+		need = (4*need + 4) / 5
+	}
+	have := slices.Collect(lexis.Words(message))
+	best, found := need-1, ""
+	for start := range have {
+		window := have[start:min(len(have), start+2*len(want)-need)]
+		if matched, last := align(want, window, len(want)-need); matched > best {
+			best, found = matched, message[window[0].Start:window[last].End]
+		}
+	}
+	return found, found != ""
+}
+
+// align counts the words of want that window has in order, from its first word on.
+func align(want []string, window []lexis.Word, slack int) (matched, last int) {
+	for i, w := range window {
+		at := slices.Index(want[:min(len(want), slack+1)], w.Text)
+		if at >= 0 {
+			matched, last, want = matched+1, i, want[at+1:]
+		} else if i == 0 {
+			break
+		}
+	}
+	return matched, last
+}
+
+// Grounded reports whether text is what the person said in message, at quote: half of its
+// words, and all of its numbers, names and dates, with no negation added or dropped.
+// replaced is the memory that text takes the place of, whose words it may carry over.
+func Grounded(text, quote, message, replaced string) bool {
+	topics := Topics(text)
+	if len(shared(topics, Topics(quote))) == 0 || 2*len(shared(topics, Topics(message+"\n"+replaced))) < len(topics) {
+		return false
+	}
+	source := message + "\n" + replaced
+	said, facts := lexis.Facts(source), lexis.Facts(text)
+	if !within(facts.Numbers, said.Numbers) || !within(facts.Dates, said.Dates) || !within(properNames(text), words(source)) {
+		return false
+	}
+	sentence := around(message, quote)
+	if len(facts.Negated) > 0 && !slices.ContainsFunc(terms(sentence+".\n"+replaced), isNegated) {
+		return false
+	}
+	return !flips(terms(text), terms(sentence)) && !miscounts(text, message) && !supposing().MatchString(lexis.Plain(sentence))
+}
+
+var supposing = lexis.Pattern(`^(\w+ )?(what if|if i (were|was|had|lived|worked)|imagine|suppose|pretend|lets (say|pretend|imagine)|hypothetically|i wish)\b`)
+
+func isNegated(term string) bool { return strings.HasPrefix(term, not) }
+
+// flips reports whether a term of ours is in theirs only with the other sign.
+func flips(ours, theirs []string) bool {
+	return slices.ContainsFunc(ours, func(term string) bool {
+		return !slices.Contains(theirs, term) && slices.Contains(theirs, opposite(term))
+	})
+}
+
+// miscounts reports whether text gives a thing another number than message does.
+func miscounts(text, message string) bool {
+	said := counted(message)
+	return slices.ContainsFunc(missing(counted(text), said), func(pair string) bool {
+		_, thing, _ := strings.Cut(pair, " ")
+		return slices.ContainsFunc(said, func(other string) bool { return strings.HasSuffix(other, " "+thing) })
+	})
+}
+
+// around widens quote to whole sentences of message, so that it cannot leave out a "not".
+func around(message, quote string) string {
+	const stops = ".!?\n"
+	before, after, _ := strings.Cut(message, quote)
+	if end := strings.IndexAny(after, stops); end >= 0 {
+		after = after[:end]
+	}
+	return before[strings.LastIndexAny(before, stops)+1:] + quote + after
+}
+
+var retraction = lexis.Pattern(`\b((just|only|was|im) (kidding|joking)|jk|scratch that|never ?mind|i take (that|it) back|i lied|
+	(forget|ignore|disregard) (that|this|it|what i)|(dont|do not) (remember|save|keep|store|note) (that|this|it|any)|
+	off the record|that (was|is) (a joke|a lie|not true))\b`)
+
+// TakenBack reports whether the person withdrew text: in the rest of the message
+// that holds quote, or in their later messages.
+func TakenBack(text, quote, message string, later []string) bool {
+	_, rest, _ := strings.Cut(message, quote)
+	following := append([]string{rest}, later...)
+	for i, said := range following {
+		withdraws := retraction().MatchString(lexis.Plain(said))
+		if withdraws && (i <= 1 || Similar(text, said)) || denies(said, text) || corrects(said, text) {
+			return true
+		}
+	}
+	return offRecord().MatchString(lexis.Plain(message))
+}
+
+var offRecord = lexis.Pattern(`\b((dont|do not) (remember|save|store) this|off the record)\b`)
+
+func denies(said, text string) bool {
+	ours, theirs := terms(text), terms(said)
+	return len(ours) > 0 && !slices.ContainsFunc(ours, func(term string) bool { return !flips([]string{term}, theirs) })
+}
+
+var correction = lexis.Pattern(`^(\w+ )?(actually|sorry|correction|oops|wait|i meant?)\b`)
+
+// corrects reports whether said puts another number or name in text's place.
+func corrects(said, text string) bool {
+	facts := slices.Concat(lexis.Facts(text).Numbers, Topics(strings.Join(properNames(text), " ")))
+	rest := missing(Topics(text), facts)
+	return correction().MatchString(lexis.Plain(said)) && len(rest) > 0 && within(rest, Topics(said)) && !within(facts, terms(said))
+}

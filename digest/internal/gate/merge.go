@@ -1,0 +1,151 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
+
+const (
+	repeatShare = 0.85
+	knownShare  = 0.7
+	// LongChars is the length past which a memory may be shortened.
+	LongChars = 300
+)
+
+// Repeat reports whether kept says all that other says, by the duplicate rule and the gates of a merge.
+func Repeat(kept, other string) bool {
+	if Fold(kept) == Fold(other) {
+		return true
+	}
+	return lexis.Same(kept, other, repeatShare) && Merge([]string{other, kept}, kept)
+}
+
+// Known reports whether text only says again what memory says.
+func Known(memory, text string) bool {
+	memory, text = bare(memory), bare(text)
+	if Fold(memory) == Fold(text) {
+		return true
+	}
+	alike := lexis.Same(memory, text, knownShare) || len(terms(text)) > 0 && slices.Equal(terms(memory), terms(text))
+	return alike && within(marks(text), marks(memory)) && within(marks(memory), marks(text))
+}
+
+var padding = lexis.Pattern(`(?i)\b((the )?(user|person|owner)(['’]s)?|now|currently|still|really|actually)\b`)
+
+func bare(text string) string { return padding().ReplaceAllString(text, "") }
+
+// Merge reports whether merged says all that the originals say, and nothing more.
+func Merge(originals []string, merged string) bool {
+	for i, original := range originals {
+		if 10*utf8.RuneCountInString(merged) < 6*utf8.RuneCountInString(original) || !keeps(merged, original) {
+			return false
+		}
+		if slices.ContainsFunc(originals[:i], func(other string) bool { return clash(original, other) }) {
+			return false
+		}
+	}
+	return !invents(merged, strings.Join(originals, ".\n"))
+}
+
+// Shortening reports whether short is a long memory with every meaningful word, in order, and no other.
+func Shortening(long, short string) bool {
+	length := utf8.RuneCountInString(long)
+	return length > LongChars && utf8.RuneCountInString(short) < length &&
+		inOrder(distinct(terms(long)), terms(short)) && keeps(short, long) && !invents(short, long)
+}
+
+func keeps(text, original string) bool {
+	was, is := lexis.Facts(original), lexis.Facts(text)
+	old, now := terms(original), terms(text)
+	ordered := inOrder(distinct(old), now) || within(old, now) && lexis.Same(original, text, 0)
+	return len(old) > 0 && ordered && within(names(original), words(text)) && within(marks(original), marks(text)) &&
+		within(was.Dates, is.Dates) && len(is.Negated) >= len(distinct(was.Negated)) &&
+		within(counted(original), slices.Concat(counted(text), counted(withoutAdjectives(text, old)))) &&
+		relationsAgree(original, text)
+}
+
+// counted pairs each number with the term after it, so that "2 cats" cannot become "2 dogs".
+func counted(text string) []string {
+	var pairs []string
+	number := ""
+	for w := range lexis.Words(text) {
+		term, ok := termOf(w)
+		if ok && number != "" {
+			pairs = append(pairs, number+" "+term)
+		}
+		if number = ""; ok {
+			if _, isNumber := lexis.Number(w); isNumber {
+				number = term
+			}
+		}
+	}
+	return pairs
+}
+
+// withoutAdjectives leaves only the words that the original has, so "2 black cats" still counts cats.
+func withoutAdjectives(text string, original []string) string {
+	var kept []string
+	for w := range lexis.Words(text) {
+		if term, ok := termOf(w); !ok || slices.Contains(original, term) || slices.Contains(original, not+term) {
+			kept = append(kept, w.Text)
+		}
+	}
+	return strings.Join(kept, " ")
+}
+
+func invents(text, source string) bool {
+	return !within(terms(text), terms(source)) || !within(marks(text), marks(source)) ||
+		len(lexis.Facts(text).Negated) > len(lexis.Facts(source).Negated)
+}
+
+var relating = lexis.NewSet("to from by with for about")
+
+// relationsAgree tells "works for Ann" from "works with Ann".
+func relationsAgree(a, b string) bool {
+	theirs := relations(b)
+	for term, ours := range relations(a) {
+		if other, ok := theirs[term]; ok && !within(ours, other) {
+			return false
+		}
+	}
+	return true
+}
+
+func relations(text string) map[string][]string {
+	found, before := map[string][]string{}, ""
+	for w := range lexis.Words(text) {
+		if relating.Has(w.Text) {
+			before = w.Text
+		} else if term, ok := termOf(w); ok && before != "" {
+			found[term], before = append(found[term], before), ""
+		}
+	}
+	return found
+}
+
+// clash reports whether two memories are about different things, or may contradict each other.
+func clash(a, b string) bool {
+	termsA, termsB := distinct(terms(a)), distinct(terms(b))
+	common := shared(termsA, termsB)
+	if len(common) == 0 || slices.ContainsFunc(termsA, func(term string) bool {
+		return slices.Contains(termsB, opposite(term)) && !slices.Contains(common, term)
+	}) {
+		return true
+	}
+	factsA, factsB := lexis.Facts(a), lexis.Facts(b)
+	ownNames := len(missing(names(a), words(b))) > 0 && len(missing(names(b), words(a))) > 0
+	return ownNames || diverge(factsA.Numbers, factsB.Numbers) || diverge(factsA.Dates, factsB.Dates) ||
+		!slices.Equal(tenses(a), tenses(b)) || diverge(marks(a), marks(b)) ||
+		!slices.Equal(common, shared(termsB, termsA)) && !lexis.Same(a, b, 0)
+}
+
+func diverge(a, b []string) bool { return !within(a, b) && !within(b, a) }
+
+func tenses(text string) []string {
+	list := slices.DeleteFunc(marks(text), func(mark string) bool { return !moods.Has(mark) })
+	slices.Sort(list)
+	return slices.Compact(list)
+}

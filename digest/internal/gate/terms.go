@@ -1,0 +1,170 @@
+// Package gate decides, by words alone, what may be written to a person's memory.
+// A model only proposes. When in doubt a gate refuses, since a kept repeat costs
+// less than a lost fact. Its word lists are English.
+package gate
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
+
+// not marks a term that stands under a negation.
+const not = "!"
+
+var (
+	// filler can come and go without changing a fact.
+	filler = lexis.NewSet(`user users person owner now currently still really actually longer anymore
+		called named name both well quite`)
+	// denials negate what follows them, as "not" does.
+	denials   = lexis.NewSet("avoid avoids stopped quit dislike dislikes hate hates")
+	newClause = lexis.NewSet("and but so because though although while")
+)
+
+// sense gives one stem for the everyday verbs that people swap freely.
+func sense(stem string) string {
+	switch stem {
+	case "love", "enjoy", "prefer", "fond", "dislik", "hate":
+		return "like"
+	case "resid":
+		return "live"
+	case "employ", "job":
+		return "work"
+	case "kid":
+		return "child"
+	case "favorit":
+		return "favourit"
+	}
+	return stem
+}
+
+func termOf(w lexis.Word) (string, bool) {
+	if number, ok := lexis.Number(w); ok {
+		return number, true
+	}
+	if !lexis.Meaningful(w.Text) || filler.Has(w.Text) {
+		return "", false
+	}
+	return sense(lexis.Stem(w.Text)), true
+}
+
+// Topics returns the distinct stems that text is about, in order, negated or not.
+func Topics(text string) []string {
+	var topics []string
+	for w := range lexis.Words(text) {
+		if term, ok := termOf(w); ok && !slices.Contains(topics, term) {
+			topics = append(topics, term)
+		}
+	}
+	return topics
+}
+
+// terms is like [Topics], but tells a negated stem from a plain one and keeps repeats.
+func terms(text string) []string {
+	var list []string
+	sign, end := "", 0
+	for w := range lexis.Words(text) {
+		if newClause.Has(w.Text) || w.Start > end && strings.ContainsAny(text[end:w.Start], ",.;:!?\n—") {
+			sign = ""
+		}
+		end = w.End
+		if lexis.IsNegation(w.Text) || denials.Has(w.Text) {
+			sign = not
+		}
+		if term, ok := termOf(w); ok {
+			list = append(list, sign+term)
+		}
+	}
+	return list
+}
+
+func opposite(term string) string {
+	if plain, negated := strings.CutPrefix(term, not); negated {
+		return plain
+	}
+	return not + term
+}
+
+// moods say when or whether a thing holds. Stems lose them.
+var moods = lexis.NewSet(`was were had did will would should could may might must can if or
+	worked lived liked loved owned used studied played wanted preferred enjoyed hated smoked`)
+
+// marks returns what stems lose and a rewording must keep letter for letter: tense,
+// negations counted, and tokens such as "C++", "-5", "1.10" and "US".
+func marks(text string) []string {
+	var list []string
+	for i, token := range strings.Fields(text) {
+		token = strings.TrimRight(strings.TrimLeft(token, `("'“‘*`), `.,;:!)"'”’*`)
+		lower := strings.ToLower(token)
+		switch {
+		case moods.Has(lower), isExact(token):
+			list = append(list, lower)
+		case i > 0 && len(token) > 1 && token == strings.ToUpper(token) && !lexis.Meaningful(lower) && text != strings.ToUpper(text):
+			list = append(list, token)
+		}
+	}
+	return list
+}
+
+func isExact(token string) bool {
+	if strings.Trim(token, "0123456789") == "" {
+		return len(token) > 1 && token[0] == '0'
+	}
+	return strings.ContainsAny(token, "0123456789+#%<>=@/_\\~?≠≤≥") || len(token) > 1 && strings.HasSuffix(token, "-")
+}
+
+// names are the words that must stay whole.
+func names(text string) []string {
+	return slices.DeleteFunc(lexis.Facts(text).Names, func(name string) bool {
+		stem := lexis.Stem(name)
+		return filler.Has(name) || sense(stem) != stem || stem == "like" || stem == "live" || stem == "work"
+	})
+}
+
+// properNames leaves out a first word, whose capital says little.
+func properNames(text string) []string {
+	all, list := names(text), words(text)
+	if len(all) > 0 && all[0] == list[0] {
+		return all[1:]
+	}
+	return all
+}
+
+func words(text string) []string { return strings.Fields(lexis.Plain(text)) }
+
+// Fold returns text without the differences of case, spacing and a final stop.
+func Fold(text string) string {
+	folded := strings.Join(strings.FieldsFunc(strings.ToLower(text), unicode.IsSpace), " ")
+	return strings.TrimRight(folded, ".! ")
+}
+
+// missing returns the items of want that have lacks.
+func missing(want, have []string) []string {
+	return slices.DeleteFunc(slices.Clone(want), func(item string) bool { return slices.Contains(have, item) })
+}
+
+func within(part, whole []string) bool { return len(missing(part, whole)) == 0 }
+
+func shared(a, b []string) []string { return missing(a, missing(a, b)) }
+
+func distinct(items []string) []string {
+	var list []string
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+// inOrder reports whether whole holds the items of part in the same order.
+func inOrder(part, whole []string) bool {
+	for _, item := range whole {
+		if len(part) > 0 && part[0] == item {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
+}

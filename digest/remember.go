@@ -1,0 +1,139 @@
+package digest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/digest/internal/gate"
+)
+
+// MaxChars is the length of the longest memory that [Owner.Remember] takes.
+const MaxChars = 4000
+
+// Item is a memory as the person sees it.
+type Item struct {
+	ID      string `json:"id"`
+	Text    string `json:"text"`
+	Section string `json:"section,omitempty"`
+	Kind    Kind   `json:"kind,omitempty"`
+	Origin  Origin `json:"origin"`
+	// Quote is the person's words that it was learned from. Only [Owner.Memories] gives it.
+	Quote string `json:"quote,omitempty"`
+	// Uses counts how often it was recalled, and Repeats how often it was said again.
+	Uses    int `json:"uses"`
+	Repeats int `json:"repeats"`
+}
+
+func (k known) item() Item {
+	return Item{
+		ID: k.ID, Text: k.Text, Section: k.Section, Kind: k.Traits.Kind,
+		Origin: cmp.Or(k.Traits.Origin, OriginPerson), Uses: k.Traits.Uses, Repeats: k.Traits.Repeats,
+	}
+}
+
+// Memories lists the memories in use, oldest first.
+func (o *Owner) Memories(ctx context.Context, paging checkin.Paging) (checkin.Page[Item], error) {
+	page := checkin.Page[Item]{Items: []Item{}}
+	entries, err := o.entryPage(ctx, paging)
+	if err != nil {
+		return page, err
+	}
+	var keys []store.Range
+	for _, entry := range entries.Items {
+		keys = append(keys, store.Key(prefixTraits+entry.key()))
+	}
+	memories, err := o.withTraits(ctx, entries.Items, keys...)
+	if err != nil {
+		return page, err
+	}
+	for _, memory := range memories {
+		change, err := find[record](ctx, o, prefixChange, memory.Traits.Change)
+		if err != nil {
+			return page, err
+		}
+		item := memory.item()
+		item.Quote = change.Value.Quote
+		page.Items = append(page.Items, item)
+	}
+	page.Next = entries.Next
+	return page, nil
+}
+
+func (o *Owner) entryPage(ctx context.Context, paging checkin.Paging) (page checkin.Page[Entry], err error) {
+	if !o.hostMemory() {
+		return readPage(ctx, o, prefixMemory, paging, itself[Entry])
+	}
+	limit, err := pageSize(paging)
+	if err != nil {
+		return page, err
+	}
+	from, err := strconv.Atoi(cmp.Or(paging.After, "0"))
+	if err != nil || from < 0 {
+		return page, errBadCursor
+	}
+	if _, err := o.recover(ctx); err != nil {
+		return page, err
+	}
+	entries, err := o.entries(ctx)
+	if page.Items = entries[min(from, len(entries)):]; len(page.Items) > limit {
+		page.Items, page.Next = page.Items[:limit], strconv.Itoa(from+limit)
+	}
+	return page, err
+}
+
+// Remember stores the person's own words as they are given, even if they repeat a memory.
+// It passes no gate, so what an assistant writes goes through [Owner.Tools] instead.
+func (o *Owner) Remember(ctx context.Context, text string) (Item, error) {
+	if err := checkText(text); err != nil {
+		return Item{}, err
+	}
+	now, err := o.me.Now(ctx)
+	if err != nil {
+		return Item{}, err
+	}
+	memory, err := o.memory(ctx)
+	if err != nil {
+		return Item{}, err
+	}
+	if err := o.wake(ctx); err != nil {
+		return Item{}, err
+	}
+	entry := Entry{ID: o.digest.newID(now), Text: text, At: now}
+	if err := memory.Apply(ctx, Edit{Add: []Entry{entry}}); err != nil {
+		return Item{}, err
+	}
+	if o.hostMemory() {
+		entry, err = asStored(ctx, memory, entry)
+	}
+	return known{Entry: entry}.item(), err
+}
+
+// asStored finds the id and spacing that a host gave to a new entry.
+func asStored(ctx context.Context, memory Memory, entry Entry) (Entry, error) {
+	entries, err := memory.List(ctx)
+	folded := gate.Fold(entry.Text)
+	for _, stored := range slices.Backward(entries) {
+		if stored.Section == entry.Section && gate.Fold(stored.Text) == folded {
+			return stored, err
+		}
+	}
+	return entry, err
+}
+
+func checkText(text string) error {
+	switch length := utf8.RuneCountInString(text); {
+	case strings.TrimSpace(text) == "":
+		return invalid("a memory needs some text")
+	case length > MaxChars:
+		return invalid("a memory has at most %d characters, and this one has %d", MaxChars, length)
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return invalid("a memory must be UTF-8 text without NUL")
+	}
+	return nil
+}

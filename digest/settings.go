@@ -1,0 +1,95 @@
+package digest
+
+import (
+	"context"
+	"time"
+
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/records"
+)
+
+// Settings are a person's switches. Both are on until they say otherwise.
+type Settings struct {
+	// TidyUp is the nightly run. One on request works either way.
+	TidyUp bool `json:"tidyUp"`
+	// Learning is the reading of chats. Turning it off deletes the words that wait.
+	Learning bool `json:"learning"`
+}
+
+// state is a person's settings and schedule: all that [Digest.Next] reads.
+type state struct {
+	TidyUpOff   bool `json:"tidyUpOff,omitempty"`
+	LearningOff bool `json:"learningOff,omitempty"`
+	// LearningSince is when learning was last turned on.
+	LearningSince time.Time `json:"learningSince,omitzero"`
+
+	// Since is when there was first something to tidy, and Scheduled says that the engine knows.
+	Since     time.Time `json:"since,omitzero"`
+	Scheduled bool      `json:"scheduled,omitempty"`
+	// NightAfter is the moment that the next night must begin after.
+	NightAfter time.Time `json:"nightAfter,omitzero"`
+	// PutOffUntil is when a busy assistant is next checked on.
+	PutOffUntil time.Time `json:"putOffUntil,omitzero"`
+
+	// Chats counts the chats that wait, and ChatsDue is when the first needs attention.
+	Chats    int       `json:"chats,omitempty"`
+	ChatsDue time.Time `json:"chatsDue,omitzero"`
+	// SweepAfter spaces out the reviews of open chats.
+	SweepAfter time.Time `json:"sweepAfter,omitzero"`
+	// CappedUntil is when the spending cap that refused a call lifts.
+	CappedUntil time.Time `json:"cappedUntil,omitzero"`
+
+	// NoteSeen is the newest change of the note that was put away, at NoteDismissed.
+	NoteSeen      string    `json:"noteSeen,omitempty"`
+	NoteDismissed time.Time `json:"noteDismissed,omitzero"`
+}
+
+func (s state) settings() Settings { return Settings{TidyUp: !s.TidyUpOff, Learning: !s.LearningOff} }
+
+func (o *Owner) state(ctx context.Context) (state, error) {
+	item, err := records.Get[state](ctx, o.space, keyState)
+	return item.Value, err
+}
+
+func (o *Owner) changeState(ctx context.Context, change func(*state)) error {
+	_, err := records.Update(ctx, o.space, keyState, func(s *state) error {
+		change(s)
+		return nil
+	})
+	return err
+}
+
+// Settings returns the person's switches.
+func (o *Owner) Settings(ctx context.Context) (Settings, error) {
+	s, err := o.state(ctx)
+	return s.settings(), err
+}
+
+// ChangeSettings lets change alter the switches, and returns them. change may run more than once.
+func (o *Owner) ChangeSettings(ctx context.Context, change func(*Settings)) (settings Settings, err error) {
+	now, err := o.me.Now(ctx)
+	if err != nil {
+		return settings, err
+	}
+	err = o.changeState(ctx, func(s *state) {
+		settings = s.settings()
+		change(&settings)
+		if settings.Learning && s.LearningOff {
+			s.LearningSince = now
+		}
+		if settings.TidyUp && s.TidyUpOff && !s.Since.IsZero() {
+			s.Since = now
+		}
+		if s.Chats > 0 {
+			s.ChatsDue = now
+		}
+		s.TidyUpOff, s.LearningOff = !settings.TidyUp, !settings.Learning
+	})
+	if err == nil && !settings.Learning {
+		err = o.space.Clear(ctx, store.Prefix(prefixChat))
+	}
+	if err != nil {
+		return settings, err
+	}
+	return settings, o.work.Reschedule(ctx)
+}
