@@ -103,7 +103,7 @@ func (p *pass) match(t *txn, item records.Item[row], order *orders.Order, note s
 	switch {
 	case news.repeats:
 		muted = "It only repeats news that you were already told."
-	case t.now.Before(order.LastToldAt.Add(time.Duration(order.CooldownMinutes)*time.Minute)) && order.CooldownMinutes > 0:
+	case t.now.Sub(order.LastToldAt).Abs() < time.Duration(order.CooldownMinutes)*time.Minute:
 		muted = "It came during the order's cooldown."
 	}
 	if muted != "" {
