@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/guard"
 	"github.com/checkins/checkins/checkin/routine"
 	"github.com/checkins/checkins/checkin/spend"
+	"github.com/checkins/checkins/digest"
 	"github.com/checkins/checkins/examples/server/connections"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/judge/process"
@@ -27,6 +29,14 @@ type route struct {
 	status  int
 	handler handler
 	summary string
+}
+
+// routes is the whole API.
+func (s *server) routes() []route {
+	return slices.Concat(
+		s.orderRoutes(), s.checkInRoutes(), s.connectionRoutes(), s.memoryRoutes(),
+		s.observationRoutes(), s.routineRoutes(), s.guardRoutes(),
+	)
 }
 
 // api routes the requests under /api, and words its own 404 and 405 as JSON.
@@ -122,7 +132,7 @@ var statuses = []struct {
 	{http.StatusNotFound, []error{checkin.ErrNotFound, orders.ErrNotFound, guard.ErrNotFound, connections.ErrNotFound}},
 	{http.StatusConflict, []error{
 		checkin.ErrDuplicate, checkin.ErrBusy, checkin.ErrNoModel, orders.ErrLimit, process.ErrFixed,
-		guard.ErrState, guard.ErrBlocked, spend.ErrPlanFull, routine.ErrExists, connections.ErrConflict,
+		guard.ErrState, guard.ErrBlocked, spend.ErrPlanFull, routine.ErrExists, digest.ErrConflict, connections.ErrConflict,
 	}},
 	{http.StatusTooManyRequests, []error{checkin.ErrQueueFull, guard.ErrFull}},
 	{http.StatusBadGateway, []error{judge.ErrUnavailable, judge.ErrUnreadable, judge.ErrKey, judge.ErrRejected}},

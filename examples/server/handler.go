@@ -105,6 +105,11 @@ func pages[T any](field string, f func(*http.Request, checkin.Paging) (checkin.P
 	return h
 }
 
+// paged lets pages mount a method that needs nothing of the request.
+func paged[T any](f func(context.Context, checkin.Paging) (checkin.Page[T], error)) func(*http.Request, checkin.Paging) (checkin.Page[T], error) {
+	return func(r *http.Request, paging checkin.Paging) (checkin.Page[T], error) { return f(r.Context(), paging) }
+}
+
 // lists pages through a list that the library gives whole. Without a limit it answers with up to maxPage.
 func lists[L ~[]T, T any](field string, f func(context.Context) (L, error)) handler {
 	return pages(field, func(r *http.Request, paging checkin.Paging) (page checkin.Page[T], err error) {

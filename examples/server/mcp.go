@@ -11,6 +11,9 @@ import (
 	"github.com/checkins/checkins/checkin/tools"
 )
 
+// assistantTurn counts as attended, because a draft's card waits on the page.
+var assistantTurn = tools.Turn{Chat: "assistant", Attended: true}
+
 // mcp serves the assistant's tools. They are the same for every token.
 func (s *server) mcp() http.Handler {
 	// Each caller has a server of its own, since a tool's context is not the request's.
@@ -27,8 +30,7 @@ func (s *server) mcp() http.Handler {
 
 func (s *server) toolServer(caller guard.Caller) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "checkins", Version: "1"}, nil)
-	// A draft's card is on the page, so there is always someone to answer it.
-	for _, tool := range tools.For(s.me, tools.Turn{Chat: "mcp", Attended: true}) {
+	for _, tool := range append(tools.For(s.me, assistantTurn), s.memory.Tools(assistantTurn)...) {
 		server.AddTool(&mcp.Tool{
 			Name: tool.Name, Description: tool.Description, InputSchema: tool.Schema,
 			Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, DestructiveHint: new(false), OpenWorldHint: new(false)},

@@ -118,10 +118,16 @@ func (types schemas) of(t reflect.Type) *jsonschema.Schema {
 	}
 	name := typeName(t)
 	if types[name] == nil {
+		types[name] = jsonschema.TrueSchema // It may hold itself.
+		root := true
 		reflector := jsonschema.Reflector{
 			Anonymous: true, DoNotReference: true, RequiredFromJSONSchemaTags: true, AllowAdditionalProperties: true,
 			Mapper: func(inner reflect.Type) *jsonschema.Schema {
-				if inner != t && inner.Kind() == reflect.Struct {
+				if root {
+					root = false
+					return nil
+				}
+				if inner.Kind() == reflect.Struct {
 					return types.of(inner)
 				}
 				return types.special(inner)

@@ -10,6 +10,7 @@ import (
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/guard"
 	"github.com/checkins/checkins/checkin/routine"
+	"github.com/checkins/checkins/digest"
 	"github.com/checkins/checkins/digest/briefs"
 	"github.com/checkins/checkins/examples/server/connections"
 	"github.com/checkins/checkins/judge"
@@ -34,6 +35,7 @@ type server struct {
 	me          *checkin.Owner
 	guard       *guard.Person
 	routines    *routine.Handle
+	memory      *digest.Owner
 }
 
 func newServer(ctx context.Context, cfg config) (*server, error) {
@@ -78,16 +80,24 @@ func (s *server) wire(opts checkin.Options) (err error) {
 	if err != nil {
 		return err
 	}
-	routines, err := routine.New(routine.Options{Work: briefs.Work(briefs.Options{}), StartOff: true, OnRun: s.logRun})
+	return s.newEngine(opts)
+}
+
+func (s *server) newEngine(opts checkin.Options) error {
+	routines, err := routine.New(routine.Options{Work: briefs.Work(briefs.Options{About: s.aboutMe}), StartOff: true, OnRun: s.logRun})
 	if err != nil {
 		return err
 	}
-	opts.Jobs = []checkin.Job{routines}
+	overnight, err := digest.New(digest.Options{})
+	if err != nil {
+		return err
+	}
+	opts.Jobs = []checkin.Job{routines, overnight}
 	if s.engine, err = checkin.New(opts); err != nil {
 		return err
 	}
 	s.me = s.engine.For(owner)
-	s.routines = routines.For(s.me)
+	s.routines, s.memory = routines.For(s.me), overnight.For(s.me)
 	return nil
 }
 
