@@ -29,12 +29,16 @@ const (
 // description holds the error of [Priced.Validate].
 func New(m Model, s Spec) Judge {
 	l, _ := s.listing()
-	return modelJudge{priced: Priced{Model: m, Spec: s}, context: max(l.context, minContext)}
+	return modelJudge{
+		priced:  Priced{Model: m, Spec: s},
+		context: max(l.context, minContext),
+		batch:   min(max(cmp.Or(s.Batch, MaxThings), 1), MaxThings),
+	}
 }
 
 type modelJudge struct {
-	priced  Priced
-	context int
+	priced         Priced
+	context, batch int
 }
 
 func (j modelJudge) Describe() Description {
@@ -62,7 +66,7 @@ func (j modelJudge) fit(q Question) (things, room int) {
 	budget := weight(j.context-empty.MaxTokens)*token - templateWeight -
 		weigh(empty.System) - weigh(empty.User) - weigh(string(empty.Schema))
 	bytes := maxBatchBytes
-	for i, t := range q.Things[:min(len(q.Things), MaxThings)] {
+	for i, t := range q.Things[:min(len(q.Things), j.batch)] {
 		budget -= weigh(sizingBoundary.heading(i, t)) + token
 		if i == 0 {
 			budget = max(budget, minText)

@@ -108,6 +108,7 @@ func TestQuoteSizesABatch(t *testing.T) {
 	}{
 		"nothing":          {big, nil, 0},
 		"a full batch":     {big, things(30, prose(1_000)), MaxThings},
+		"a smaller batch":  {Spec{Local: true, Batch: 2}, things(12, "a"), 2},
 		"48 kB":            {big, things(12, prose(10_000)), 4},
 		"a small context":  {local, things(12, prose(1_500)), 4},
 		"a denser script":  {local, things(12, strings.Repeat("航", 500)), 3},

@@ -24,6 +24,9 @@ type Spec struct {
 	// Context is how many tokens a prompt and its reply may hold together. The default
 	// is 4,096 for a local model, else the built-in table's figure, else 32,768.
 	Context int
+	// Batch is the most things in one question, up to the default of [MaxThings]. A small model
+	// overlooks less when asked about fewer, and each question repeats the rules and the orders.
+	Batch int
 	// Local says that prompts stay on the host's machines. Without a Price it is free.
 	Local bool
 	// Subscription says that calls draw on a plan, so they cost no money and need no Price.
@@ -57,6 +60,8 @@ func (s Spec) validate() error {
 		return fmt.Errorf("the price of model %q must be zero or more, and finite", s.Name)
 	case l.context < minContext:
 		return fmt.Errorf("the context of model %q must be at least %d tokens, not %d", s.Name, minContext, l.context)
+	case s.Batch < 0 || s.Batch > MaxThings:
+		return fmt.Errorf("the batch of model %q must be from 1 to %d things, not %d", s.Name, MaxThings, s.Batch)
 	}
 	return nil
 }

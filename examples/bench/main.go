@@ -23,7 +23,10 @@ type command struct {
 }
 
 func commands() []command {
-	return []command{}
+	return []command{
+		{"eval", "matches, false notices and cost on a labelled inbox, with any model", runEval},
+		{"tokens", "the tokens that a labelled inbox costs, without a model", runTokens},
+	}
 }
 
 func main() {

@@ -96,11 +96,13 @@ func (m *Model) Complete(ctx context.Context, p judge.Prompt) (judge.Reply, erro
 }
 
 func (m *Model) post(ctx context.Context, r request) (response, error) {
-	body, err := json.Marshal(r)
-	if err != nil {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(r); err != nil {
 		return response{}, err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.endpoint, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, m.endpoint, &body)
 	if err != nil {
 		return response{}, err
 	}
