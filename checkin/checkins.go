@@ -17,8 +17,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/checkins/checkins/checkin/store"
 )
+
+// crowd is how many looks may begin at once before the next ones are spread over their interval.
+const crowd = 100
 
 // CheckIns is the engine for any number of people. Its methods are safe for concurrent
 // use, and several engines may share one store.
@@ -32,6 +37,8 @@ type CheckIns struct {
 	crowded  atomic.Bool
 	watchers atomic.Pointer[watchers]
 	lastDue  atomic.Pointer[time.Time]
+	// looks runs out when many looks begin at once.
+	looks    *rate.Limiter
 	presence presence
 	zones    sync.Map // name to *time.Location
 }
@@ -42,7 +49,7 @@ func New(opts Options) (*CheckIns, error) {
 	if err := opts.validate(); err != nil {
 		return nil, fmt.Errorf("checkin: %w", err)
 	}
-	c := &CheckIns{opts: opts, id: rand.Text()[:12], changed: make(chan struct{}, 1)}
+	c := &CheckIns{opts: opts, id: rand.Text()[:12], changed: make(chan struct{}, 1), looks: rate.NewLimiter(1, crowd)}
 	if exclusive, ok := opts.Store.(store.Exclusive); ok {
 		c.opening = exclusive.Opening()
 	}

@@ -49,7 +49,11 @@ func (p *pass) peekDue(now time.Time) bool {
 }
 
 func (p *pass) beginLook(now time.Time) {
-	p.state.LastLook, p.state.Looking = now, true
+	p.state.LastLook, p.state.EarlyLook, p.state.Looking = now, time.Time{}, true
+	if !p.requested && !p.engine.looks.AllowN(now, 1) {
+		// Looks that began together, as when quiet hours end, would otherwise stay together.
+		p.state.EarlyLook = p.ownMoment(now, p.config.Settings.interval())
+	}
 	p.state.Month.at(p.local(now)).Looks++
 	p.report.Kind, p.queueSettled = EventLook, false
 	if p.requested {
@@ -81,12 +85,15 @@ func (p *pass) oweReading(now time.Time, look bool) {
 	p.state.LastRound, p.state.NextPeek = now, p.nextPeek(now)
 }
 
-// nextPeek gives each owner their own moment in the period, which spreads the load.
 func (p *pass) nextPeek(now time.Time) time.Time {
-	every := p.engine.opts.PeekEvery
-	if every < 0 {
+	if p.engine.opts.PeekEvery < 0 {
 		return time.Time{}
 	}
+	return p.ownMoment(now, p.engine.opts.PeekEvery)
+}
+
+// ownMoment is the next of the owner's own moments, one in each period, which spreads the load.
+func (p *pass) ownMoment(now time.Time, every time.Duration) time.Time {
 	h := fnv.New64a()
 	h.Write([]byte(p.id))
 	offset := time.Duration(h.Sum64() * 0x9E3779B97F4A7C15 >> 1 % uint64(every)).Truncate(time.Millisecond)

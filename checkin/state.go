@@ -12,6 +12,8 @@ type state struct {
 	// Watch is the watch that the cursors and the queue belong to.
 	Watch    string    `json:"watch,omitempty"`
 	LastLook time.Time `json:"lastLook,omitzero"`
+	// EarlyLook brings the next look forward, out of a crowd.
+	EarlyLook time.Time `json:"earlyLook,omitzero"`
 	// LastRound is the last look, peek or wake.
 	LastRound time.Time `json:"lastRound,omitzero"`
 	NextPeek  time.Time `json:"nextPeek,omitzero"`

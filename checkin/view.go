@@ -78,7 +78,7 @@ func (v *view) whenLooking(t time.Time) time.Time {
 // nextLook is when the next automatic look is due, and never before now.
 func (v *view) nextLook(now time.Time) time.Time {
 	last := v.state.LastLook
-	next := last.Add(v.config.Settings.interval())
+	next := earliest(last.Add(v.config.Settings.interval()), v.state.EarlyLook)
 	if v.state.Watch != v.config.Watch {
 		next = now
 	}
