@@ -121,7 +121,7 @@ func isTidy(text string) bool {
 	return true
 }
 
-func isRule(c byte) bool { return c == '-' || c == '=' || c == '_' || c == '*' || c == '~' || c == '.' }
+func isRule(c byte) bool { return c == '-' || c == '=' || c == '_' || c == '*' || c == '~' }
 
 // paragraphs yields each line together with those that continue it.
 func paragraphs(lines []line) iter.Seq[[]line] {

@@ -38,7 +38,8 @@ func Read(r io.Reader, zone *time.Location) sources.Thing {
 	thing.From, thing.Title = h.sender(), h.subject()
 
 	w := newWalker(zone)
-	text := join(w.message(h, in.lines, 0))
+	lines := w.message(h, in.lines, 0)
+	text := join(merge([][]line{w.remarks, lines}))
 	switch {
 	case in.failed():
 		thing.Problem = "the mail could not be read: " + errInterrupted.Error()
@@ -46,7 +47,7 @@ func Read(r io.Reader, zone *time.Location) sources.Thing {
 	case in.full():
 		w.leaveOut(errTooLarge)
 	}
-	if text == "" && w.leftOut != nil {
+	if text == "" && len(w.invitations) == 0 && w.leftOut != nil {
 		thing.Problem = "the mail could not be read: " + w.leftOut.Error()
 	}
 	thing.Fingerprint = fingerprint(h, thing, w.identity(text))

@@ -12,6 +12,9 @@ func merge(versions [][]line) []line {
 	known := phrases{}
 	learnt := 0
 	for _, version := range slices.Backward(versions[:len(versions)-1]) {
+		if len(version) == 0 {
+			continue
+		}
 		if len(lines) == 0 {
 			lines = version
 			continue

@@ -32,8 +32,10 @@ type walker struct {
 	leftOut error
 	// unlisted is what tells this mail from another besides its lines.
 	unlisted    []string
-	invitations []line
-	bookings    []string
+	invitations []string
+	// remarks are the invitations' descriptions, which the body often repeats.
+	remarks  []line
+	bookings []string
 }
 
 func newWalker(zone *time.Location) *walker {
@@ -53,7 +55,7 @@ func (w *walker) withInvitations(text string) string {
 	if len(w.invitations) == 0 {
 		return text
 	}
-	return strings.TrimSpace(join(w.invitations) + "\n" + text)
+	return strings.TrimSpace(strings.Join(w.invitations, "\n") + "\n" + text)
 }
 
 func (w *walker) message(h header, body io.Reader, depth int) []line {
