@@ -1,0 +1,134 @@
+package maildir
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/checkins/checkins/internal/ids"
+	"github.com/checkins/checkins/sources"
+	"github.com/checkins/checkins/sources/mailtext"
+)
+
+// settleTime is how long after its last write a file that looks unfinished is taken as it is.
+const settleTime = 10 * time.Second
+
+var errNotAFile = errors.New("not a file")
+
+// mailFile is an open file, with its size and time as they were on opening.
+type mailFile struct {
+	*os.File
+	file
+	format format
+}
+
+func openMail(dir, path string) (*mailFile, error) {
+	full := filepath.Join(dir, path)
+	opened, err := os.Open(full)
+	if err != nil {
+		return nil, err
+	}
+	info, err := opened.Stat()
+	if err == nil && !info.Mode().IsRegular() {
+		err = errNotAFile
+	}
+	if err != nil {
+		opened.Close()
+		return nil, err
+	}
+	f := &mailFile{File: opened, file: file{path, info.Size(), info.ModTime()}, format: formatOf(full)}
+	if f.format == perhaps && isEnvelope(trimLeading(f.slice(0, 1024))) {
+		f.format = mailbox
+	}
+	return f, nil
+}
+
+// slice returns what there is of n bytes at offset.
+func (f *mailFile) slice(offset, n int64) []byte {
+	offset = max(offset, 0)
+	data := make([]byte, min(n, f.size-offset))
+	read, _ := f.ReadAt(data, offset)
+	return data[:read]
+}
+
+// readWhole reads the file as one mail. isMail is false for some other file that lies in the folder.
+func (f *mailFile) readWhole(zone *time.Location) (thing sources.Thing, isMail bool) {
+	thing = f.identify(mailtext.Read(io.NewSectionReader(f, 0, f.size), zone), f.size)
+	return thing, f.format != perhaps || thing.Problem == "" && strings.Contains(thing.From, "@")
+}
+
+// identify gives a mail an ID that starts with its file's name. position tells apart the unreadable mails of one name.
+func (f *mailFile) identify(thing sources.Thing, position int64) sources.Thing {
+	name, _ := cutFlags(filepath.Base(f.path))
+	name = strings.ToValidUTF8(name, "?")
+	identity := thing.Fingerprint
+	if identity == "" {
+		identity = f.path + strconv.FormatInt(position, 10)
+	}
+	thing.ID = name + "#" + ids.Hash(identity)
+	if thing.Problem != "" && thing.Title == "" {
+		thing.Title = name
+	}
+	return thing
+}
+
+func unreadable(path string, err error) sources.Thing {
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failed.Err
+	}
+	name := strings.ToValidUTF8(path, "?")
+	return sources.Thing{ID: name, Kind: sources.KindMail, Title: name, Problem: "it could not be opened: " + err.Error()}
+}
+
+func (f *mailFile) isYoung(now time.Time) bool { return now.Sub(f.modified).Abs() < settleTime }
+
+// looksUnfinished spots a mail that its writer still has open, or that stops
+// in its headers or before its last part ends.
+func (f *mailFile) looksUnfinished(thing sources.Thing) bool {
+	if f.size == 0 || isBeingWritten(f.File) || f.hasGrown() {
+		return true
+	}
+	if thing.Problem != "" || thing.Cut {
+		return false
+	}
+	const reach = 16 << 10
+	head := f.slice(0, reach)
+	end := headerEnd(head)
+	if end < 0 {
+		return f.size < reach && thing.Text == "" && !bytes.HasSuffix(head, []byte("\n"))
+	}
+	_, rest, isMultipart := bytes.Cut(head[:end], []byte("boundary="))
+	if !isMultipart {
+		return false
+	}
+	boundary := bytes.TrimPrefix(rest, []byte(`"`))
+	if i := bytes.IndexAny(boundary, "\";\r\n"); i >= 0 {
+		boundary = boundary[:i]
+	}
+	return !bytes.Contains(f.slice(f.size-reach, reach), []byte(string(boundary)+"--"))
+}
+
+func (f *mailFile) hasGrown() bool {
+	info, err := f.Stat()
+	return err == nil && info.Size() != f.size
+}
+
+// headerEnd returns the place of the first blank line, or -1.
+func headerEnd(head []byte) int {
+	offset := 0
+	for line := range bytes.Lines(head) {
+		if offset > 0 && isBlank(line) {
+			return offset
+		}
+		offset += len(line)
+	}
+	return -1
+}
+
+func isBlank(line []byte) bool { return string(line) == "\n" || string(line) == "\r\n" }
