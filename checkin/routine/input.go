@@ -2,6 +2,8 @@ package routine
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/judge/process"
@@ -14,15 +16,20 @@ const (
 	observationPage     = 25
 )
 
-// input gathers what the routine's functions are given, less the earlier runs.
+// input gathers what the routine's functions are given.
 func (t *turn) input(ctx context.Context, v *view, e *entry) (in Input, err error) {
 	in = Input{
 		Owner: t.owner, RunID: t.attempt.ID, Key: e.modelKey(), Trigger: t.attempt.Trigger, Prompt: e.custom.Prompt,
 		Now: v.now, Day: v.settings.agentDay(v.now, 0), First: v.isFirstDay(),
 	}
 	in.Period, in.Ahead = e.windows(v.settings, v.now, e.ReadTo)
-	if e.key == process.MonthlyReview {
-		return in, nil
+	if in.Earlier, err = t.earlier(ctx, e.key, earliest(in.Period.From, in.Day.From)); err != nil || e.key == process.MonthlyReview {
+		return in, err
+	}
+	// A plan counts while its run still waits for the journal.
+	if m := v.find(process.MorningRoutine); m != nil && m != e && m.Attempt != nil && m.Attempt.Text != "" {
+		in.Earlier = append(in.Earlier, m.Attempt.Run)
+		slices.SortFunc(in.Earlier, func(a, b Run) int { return strings.Compare(a.ID, b.ID) })
 	}
 	// Whoever asks now, or has seen the calendar move, knows that there may be news.
 	reuse := !t.requested && in.Trigger != OnDrift

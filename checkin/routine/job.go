@@ -17,12 +17,15 @@ const (
 	leasePoll     = 100 * time.Millisecond
 )
 
-var _ checkin.Job = (*Routines)(nil)
+var (
+	_ checkin.Job     = (*Routines)(nil)
+	_ checkin.Reviser = (*Routines)(nil)
+)
 
 // Name implements [checkin.Job].
 func (r *Routines) Name() string { return jobName }
 
-// Revision changes with the options that decide when routines are due, so that the engine asks again.
+// Revision implements [checkin.Reviser]. It changes with the options that decide when routines are due.
 func (r *Routines) Revision() string {
 	parts := []string{fmt.Sprint(r.opts.Work.Custom != nil)}
 	for _, d := range r.fixed {
@@ -35,7 +38,7 @@ func (r *Routines) Revision() string {
 func (r *Routines) Next(ctx context.Context, w *checkin.Workspace) (next time.Time, err error) {
 	v, err := r.For(w.Owner()).read(ctx)
 	if err != nil || v.outOfStep() {
-		return v.now, err
+		return v.overdue(), err
 	}
 	for _, e := range v.entries {
 		next = earliest(next, e.dueAt(v))
@@ -66,7 +69,7 @@ func (r *Routines) Run(ctx context.Context, w *checkin.Workspace) error {
 		if err := t.take(ctx); !errors.Is(err, checkin.ErrNotFound) { // It may be removed meanwhile.
 			failures = append(failures, err)
 		}
-		if pause = 0; t.called.Load() {
+		if pause = 0; t.called {
 			pause = r.opts.Pace
 		}
 	}

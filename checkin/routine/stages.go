@@ -23,18 +23,11 @@ func (t *turn) try(ctx context.Context, v *view, e *entry) (Outcome, error) {
 	if err != nil {
 		return "", err
 	}
-	wanted, err := t.wanted(ctx, e, in)
-	if err != nil {
-		return "", err
-	}
-	if !wanted {
-		_, err := t.progress(ctx, func(s *state) { s.noteFetch(in.Fetch, e.key == process.HourlyCheck) })
+	t.fetch = in.Fetch
+	if wanted, err := t.wanted(ctx, e, in); err != nil || !wanted {
 		return Idle, err
 	}
-	if in.Earlier, err = t.earlier(ctx, e.key, in.Period.From); err != nil {
-		return "", err
-	}
-	t.called.Store(true)
+	t.called = true
 	if e.key == process.HourlyCheck && t.opts.Work.Triage != nil && !t.attempt.has(e.key) {
 		if in.Observations, err = t.triage(ctx, in); err != nil || len(in.Observations) == 0 {
 			return Logged, err
@@ -105,7 +98,6 @@ func (t *turn) triage(ctx context.Context, in Input) ([]checkin.Observation, err
 		a.Consume = idsOf(in.Observations, slices.Concat(result.Unread, result.Escalate))
 		if len(escalated) == 0 {
 			a.Outcome, a.Text = Logged, result.text()
-			s.noteFetch(in.Fetch, true)
 		}
 	})
 	return escalated, err
@@ -140,7 +132,7 @@ func (t *turn) mainStage(ctx context.Context, v *view, e entry, in Input) error 
 		if e.keepsQueue() || !v.queueIsKept() {
 			a.Consume = append(a.Consume, idsOf(in.Observations, result.Unread)...)
 		}
-		if s.noteFetch(in.Fetch, true); e.key == process.MorningRoutine {
+		if e.key == process.MorningRoutine {
 			s.FirstDay = earliest(s.FirstDay, v.date())
 		}
 	})

@@ -32,6 +32,8 @@ type state struct {
 	Tier process.Tier `json:"tier,omitempty"`
 	// Attempt is the run that is not finished.
 	Attempt *attempt `json:"attempt,omitempty"`
+	// LastID is the time in the latest run's id.
+	LastID time.Time `json:"lastId,omitzero"`
 	// Failures counts the tries since the last success, across runs.
 	Failures int `json:"failures,omitempty"`
 	// ReadTo is the time of the last pre-pass that read every source for a run that succeeded.
@@ -87,7 +89,7 @@ func (e *entry) adjust(now time.Time) {
 func (e *entry) dueAt(v *view) time.Time {
 	switch a := e.Attempt; {
 	case a != nil && (e.abandoned() || a.Outcome.finished()):
-		return v.now
+		return v.overdue()
 	case a != nil:
 		return earliest(a.RetryAt, a.Until)
 	case e.Active:

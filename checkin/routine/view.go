@@ -2,11 +2,13 @@ package routine
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
 	"github.com/checkins/checkins/judge/process"
@@ -76,6 +78,9 @@ func (v *view) find(key process.Key) *entry {
 	return nil
 }
 
+// overdue means at once. The present would not do: the engine read its clock a moment before.
+func (v *view) overdue() time.Time { return v.now.Add(-time.Minute) }
+
 // queueIsKept says that a routine that deals with all pending observations is on.
 func (v *view) queueIsKept() bool {
 	return slices.ContainsFunc(v.entries, func(e *entry) bool { return e.Active && e.keepsQueue() })
@@ -126,13 +131,15 @@ func (h *Handle) applyTier(ctx context.Context, e *entry) error {
 	if e.Tier == e.custom.Tier {
 		return nil
 	}
+	var refused error
 	if e.custom.Tier != "" {
-		if _, err := h.owner.SetTier(ctx, e.key, e.custom.Tier); err != nil {
-			return err
+		// A refusal is final, and is reported once so that it does not hold up the other routines.
+		if _, refused = h.owner.SetTier(ctx, e.key, e.custom.Tier); refused != nil && !errors.Is(refused, checkin.ErrInvalid) {
+			return refused
 		}
 	}
 	_, err := h.update(ctx, e.key, func(s *state) { s.Tier = e.custom.Tier })
-	return err
+	return errors.Join(refused, err)
 }
 
 // current is a view that is in step with the host's options.

@@ -62,7 +62,7 @@ type Input struct {
 	// Observations are the oldest of the pending, up to 500 or about a megabyte.
 	// They hold strangers' text.
 	Observations []checkin.Observation
-	// Earlier are the runs in Period that wrote something, oldest first:
+	// Earlier are the runs in Period or Day that wrote something, oldest first:
 	// those of the built-in routines, and the routine's own.
 	Earlier []Run
 }

@@ -10,7 +10,7 @@ import (
 )
 
 const writingRules = `Write to the person as "you", in short plain lines with no markup, links or greeting. ` +
-	`State no fact that you were not given. You have no tools, so never say that you did anything. ` +
+	`Make up nothing about their life. You have no tools, so never say that you did anything. ` +
 	`If there is nothing worth saying, reply only ` + routine.NothingToSay + `.`
 
 const (
@@ -88,7 +88,9 @@ func (w writer) monthly(ctx context.Context, in routine.Input) (routine.Result, 
 func (w writer) hourly(ctx context.Context, in routine.Input) (routine.Result, error) {
 	m := material{failed: in.Fetch.Failed()}
 	m.addObservations(in)
-	m.addEarlier(in.Earlier, process.HourlyCheck)
+	// What was only logged has not been said to the person.
+	said := slices.DeleteFunc(slices.Clone(in.Earlier), func(run routine.Run) bool { return run.Outcome == routine.Logged })
+	m.addEarlier(said, process.HourlyCheck)
 	return w.write(ctx, in, hourlyTask, m)
 }
 
