@@ -1,0 +1,36 @@
+package htmltext
+
+import (
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+)
+
+var pages = map[string]string{
+	`<title>t</title><p>a&amp;<b>b</b></p><table><tr><td>c<td>d`: "a&b\nc d",
+	`<p hidden>x<p>a`: "a",
+	`<table><tr><td style="DISPLAY: none !important">x<td>a</table>`:         "a",
+	`<div style="font-size:0">x<div style="font-size:14px">a</div></div>`:    "a",
+	`<div style="max-height:0;overflow:hidden">x</div>a`:                     "a",
+	`<p style="color:#fff">x</p><p style="color:#fff;background:#000">a</p>`: "a",
+	`<p class=h>x</p>a<style>.h{display:none}</style>`:                       "a",
+	`<style>@media (max-width:9px){.h{display:none}}</style><p class=h>a`:    "a",
+	"<a href='https://t.example/1'>a\u200bb</a> <s>9:00</s> 10:00":           "ab ~~9:00~~ 10:00",
+	`a<blockquote type=cite>b<br>c</blockquote><blockquote>d</blockquote>`:   "a\n> b\n> c\nd",
+}
+
+func TestText(t *testing.T) {
+	for page, want := range pages {
+		assert.Equal(t, want, Text(page), page)
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for page := range pages {
+		f.Add(page)
+	}
+	f.Fuzz(func(t *testing.T, page string) {
+		assert.True(t, utf8.ValidString(Text(page)) || !utf8.ValidString(page))
+	})
+}

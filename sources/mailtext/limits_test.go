@@ -1,0 +1,118 @@
+package mailtext_test
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/emersion/go-message"
+	_ "github.com/emersion/go-message/charset"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/internal/testenv"
+	"github.com/checkins/checkins/sources/mailtext"
+)
+
+func nested(closed bool) string {
+	mail := "\nGate 4"
+	for i := range 1000 {
+		if mail = fmt.Sprintf("Content-Type: multipart/mixed; boundary=b%d\n\n--b%[1]d\n%s", i, mail); closed {
+			mail += fmt.Sprintf("\n--b%d--\n", i)
+		}
+	}
+	return mail
+}
+
+// extremes gives mails whose news, if it is within reach, is "Gate 4".
+func extremes() (readable, tooDeep map[string]string) {
+	const size = 50 << 20
+	return map[string]string{
+			"after an attachment": multi("mixed", "Content-Type: application/pdf\n\n"+strings.Repeat(strings.Repeat("A", 63)+"\n", size/64), "\nGate 4"),
+			"huge text":           "Subject: a\n\nGate 4\n" + strings.Repeat("word\n", size/5),
+			"huge html":           page + "Gate 4" + strings.Repeat("<p>some words</p>", size/17),
+			"deep html":           page + strings.Repeat("<div>", 1000) + "Gate 4",
+		}, map[string]string{
+			"closed": nested(true), "unclosed": nested(false),
+			"messages": strings.Repeat("Content-Type: message/rfc822\n\n", 1000) + "Subject: a\n\nGate 4",
+		}
+}
+
+func TestExtremeMailIsReadOrExplained(t *testing.T) {
+	readable, tooDeep := extremes()
+	for name, mail := range readable {
+		thing := read(mail)
+		assert.True(t, strings.Contains(thing.Text, "Gate 4"), name)
+		assert.Equal(t, strings.HasPrefix(name, "huge"), thing.Cut, name)
+	}
+	for name, mail := range tooDeep {
+		assert.True(t, read(mail).Cut, name)
+	}
+	assert.Contains(t, read(tooDeep["closed"]).Problem, "nested too deeply")
+}
+
+func BenchmarkExtremes(b *testing.B) {
+	readable, tooDeep := extremes()
+	for _, set := range []map[string]string{readable, tooDeep} {
+		for name, mail := range set {
+			b.Run(name, func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					read(mail)
+				}
+			})
+		}
+	}
+}
+
+// BenchmarkBulk reports Read's time as a multiple of go-message's for parsing and decoding every part.
+func BenchmarkBulk(b *testing.B) {
+	mails := bulk(b)
+	var ours, library time.Duration
+	for b.Loop() {
+		start := time.Now()
+		for _, mail := range mails {
+			mailtext.Read(bytes.NewReader(mail), time.UTC)
+		}
+		ours += time.Since(start)
+		start = time.Now()
+		for _, mail := range mails {
+			if entity, _ := message.Read(bytes.NewReader(mail)); entity != nil {
+				_ = entity.Walk(decodePart)
+			}
+		}
+		library += time.Since(start)
+	}
+	b.ReportMetric(float64(ours)/float64(library), "x-library")
+}
+
+func decodePart(_ []int, part *message.Entity, _ error) (err error) {
+	if kind, _, _ := part.Header.ContentType(); !strings.HasPrefix(kind, "multipart/") {
+		_, err = io.ReadAll(part.Body)
+	}
+	return err
+}
+
+// bulk drops the mbox lines, which go-message refuses.
+func bulk(b *testing.B) (mails [][]byte) {
+	packed, err := os.ReadFile(testenv.Data(b, "public", "bulk", "ham.tar.gz"))
+	require.NoError(b, err)
+	unzipped, err := gzip.NewReader(bytes.NewReader(packed))
+	require.NoError(b, err)
+	archive := tar.NewReader(unzipped)
+	for _, err := archive.Next(); err == nil; _, err = archive.Next() {
+		mail, err := io.ReadAll(archive)
+		require.NoError(b, err)
+		if bytes.HasPrefix(mail, []byte("From ")) {
+			_, mail, _ = bytes.Cut(mail, []byte("\n"))
+		}
+		mails = append(mails, mail)
+	}
+	return mails
+}

@@ -1,0 +1,86 @@
+package mailtext_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/checkins/checkins/internal/echo"
+	"github.com/checkins/checkins/sources"
+	"github.com/checkins/checkins/sources/mailtext"
+)
+
+func read(mail string) sources.Thing { return mailtext.Read(strings.NewReader(mail), time.UTC) }
+
+func multi(kind string, parts ...string) string {
+	return "Content-Type: multipart/" + kind + "; boundary=b\n\n--b\n" + strings.Join(parts, "\n--b\n") + "\n--b--\n"
+}
+
+const (
+	page   = "Content-Type: text/html\n\n"
+	invite = "Content-Type: text/calendar\n\nBEGIN:VCALENDAR\nMETHOD:CANCEL\nBEGIN:VEVENT\nSUMMARY:Review\n" +
+		"DTSTART;TZID=W. Europe Standard Time:20270105T100000\nEND:VEVENT\nEND:VCALENDAR\n"
+)
+
+func texts() map[string][2]string {
+	return map[string][2]string{
+		"stub":             {multi("alternative", "\nView this email in your browser", page+"Gate 4"), "Gate 4"},
+		"versions differ":  {multi("alternative", "\nHello Ana. We leave at 9.", page+"Hello Ana. We leave at 8."), "Hello Ana. We leave at 8.\nWe leave at 9."},
+		"links":            {"Subject: a\n\nPay <https://t.example/c?u=1> at https://t.example/X9 today", "Pay at [link] today"},
+		"after a footer":   {"Subject: a\n\nHi\n-- \nAll rights reserved.\nPS: it is off", "Hi\nPS: it is off"},
+		"near boilerplate": {"Subject: a\n\nHi\nUnsubscribe by Friday or pay", "Hi\nUnsubscribe by Friday or pay"},
+		"inline reply":     {"Subject: Re: a\n\n> Monday?\nNo.\n> Friday?\nYes.", "> Monday?\nNo.\n> Friday?\nYes."},
+		"outlook reply":    {"Subject: RE: a\n\nOK\nFrom: Bo\nSubject: a\n\nIt is off", "OK\n> From: Bo\n> Subject: a\n> It is off"},
+		"bare reply":       {"Subject: Re: a\n\nBo wrote:\n> It is off", "Bo wrote:\nIt is off"},
+		"forward":          {"Subject: Fwd: a\n\nOh no\n> It is off", "Oh no\nIt is off"},
+		"attached mail":    {multi("mixed", "Content-Type: message/rfc822\n\nFrom: b@x.example\nSubject: Off\n\nSorry"), "[Attached mail from b@x.example: Off]\nSorry"},
+		"invitation":       {invite, "[Cancelled event: Review; starts Tue 5 Jan 2027 09:00]"},
+		"automatic":        {"Auto-Submitted: auto-replied\n\nAway", "[Automatic reply]\nAway"},
+		"utf-7":            {"Content-Type: text/plain; charset=utf-7\n\nCaf+AOk- 1+-1", "Café 1+1"},
+		"bad base64":       {"Content-Transfer-Encoding: base64\n\nR2F0ZSA0\nList footer!", "Gate 4\nList footer!"},
+		"no boundary":      {"Content-Type: multipart/mixed; boundary=b\n\nGate 4\n", "Gate 4"},
+		"json-ld": {page + `<script type="application/ld+json">{"@type":"FlightReservation","reservationStatus":"http://schema.org/ReservationCancelled"}</script>`,
+			"[Data: FlightReservation; reservationStatus ReservationCancelled]"},
+		"microdata": {page + `<div itemscope itemtype="http://schema.org/ParcelDelivery"><meta itemprop="trackingNumber" content="ZX123"></div>`,
+			"[Data: ParcelDelivery; trackingNumber ZX123]"},
+	}
+}
+
+func TestText(t *testing.T) {
+	for name, c := range texts() {
+		assert.Equal(t, c[1], read(c[0]).Text, name)
+	}
+}
+
+func TestOneMailHoweverItIsSaved(t *testing.T) {
+	mail := "From: Zoë <z@x.example>\nSubject: Café\nMessage-ID: <1@x>\n" + multi("mixed", "\nOrder no. 88213 is late", invite)
+	want := read(mail)
+	assert.Contains(t, want.Topics, "booking:88213")
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(mail)
+	require.NoError(t, err)
+	for _, saved := range []string{wide, "\ufeff" + mail, "\n\n" + mail, "Received: by x\nstray line\n" + mail,
+		strings.ReplaceAll(mail, "\n", "\r\n"), strings.ReplaceAll(mail, "\n", "\r"), strings.ReplaceAll(mail, "Subject", "SUBJECT")} {
+		assert.Equal(t, want, read(saved))
+	}
+	assert.Equal(t, want.Fingerprint, mailtext.Read(strings.NewReader(mail), time.FixedZone("", 3600)).Fingerprint)
+	assert.NotEqual(t, want.Fingerprint, read(strings.Replace(mail, "late", "here", 1)).Fingerprint)
+	assert.Equal(t, want.Topics[0], read("References: <1@x> <2@x>\n\nOK").Topics[0])
+	assert.Equal(t, echo.Fingerprint("n1"), read("Message-ID: <"+echo.MessageID("n1")+">\n\nHi").Fingerprint)
+}
+
+func FuzzRead(f *testing.F) {
+	for _, c := range texts() {
+		f.Add(c[0])
+	}
+	f.Fuzz(func(t *testing.T, mail string) {
+		thing := read(mail)
+		assert.True(t, utf8.ValidString(thing.From+thing.Title+thing.Text))
+		assert.False(t, strings.ContainsAny(thing.From+thing.Title, "\r\n\x00"))
+		assert.NotEmpty(t, thing.Fingerprint+thing.Problem)
+	})
+}
