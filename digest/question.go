@@ -3,7 +3,6 @@ package digest
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,7 +12,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/spend"
 	"github.com/checkins/checkins/digest/internal/gate"
-	"github.com/checkins/checkins/internal/inert"
+	"github.com/checkins/checkins/internal/fence"
 	"github.com/checkins/checkins/judge"
 )
 
@@ -28,11 +27,11 @@ const factRules = `A memory is one short, lasting fact about the person, in the 
 
 // question is a prompt in the making. Its data stands inside a boundary that no text can know.
 type question struct {
-	boundary string
+	boundary fence.Fence
 	data     strings.Builder
 }
 
-func newQuestion() *question { return &question{boundary: strings.ToLower(rand.Text()[:16])} }
+func newQuestion() *question { return &question{boundary: fence.New()} }
 
 // list adds one line for each text. Only memories are numbered, so a number means one thing.
 func (q *question) list(title string, lines []string, numbered bool) {
@@ -45,7 +44,7 @@ func (q *question) list(title string, lines []string, numbered bool) {
 		if numbered {
 			mark = strconv.Itoa(i+1) + "."
 		}
-		fmt.Fprintf(&q.data, "%s %s\n", mark, strings.ReplaceAll(inert.Line(line, MaxChars), q.boundary, " "))
+		fmt.Fprintf(&q.data, "%s %s\n", mark, q.boundary.Line(line, MaxChars))
 	}
 }
 
@@ -75,7 +74,7 @@ func spoken(said []excerpt) string {
 }
 
 func (q *question) prompt(rules, form string) judge.Prompt {
-	return judge.Prompt{System: rules + fmt.Sprintf(dataRule, q.boundary, form), User: q.data.String() + q.boundary}
+	return judge.Prompt{System: rules + fmt.Sprintf(dataRule, q.boundary, form), User: q.data.String() + string(q.boundary)}
 }
 
 // fitted scales a limit down for a model with a small context.

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/checkins/checkins/digest/internal/gate"
+	"github.com/checkins/checkins/internal/fence"
 	"github.com/checkins/checkins/internal/inert"
 )
 
@@ -58,14 +58,14 @@ func (o *Owner) Prompt(ctx context.Context, budget int) (string, error) {
 	}
 	slices.SortStableFunc(ranked, func(a, b known) int { return b.Traits.weight() - a.Traits.weight() })
 	var lines strings.Builder
-	budget -= tokens(promptHeading)
+	budget -= fence.Tokens(promptHeading)
 	for _, memory := range ranked {
-		if tokens(memory.Text) > budget {
+		if fence.Tokens(memory.Text) > budget {
 			continue
 		}
-		if line := "- " + inert.Line(memory.inContext(), MaxChars) + "\n"; tokens(line) <= budget {
+		if line := "- " + inert.Line(memory.inContext(), MaxChars) + "\n"; fence.Tokens(line) <= budget {
 			lines.WriteString(line)
-			budget -= tokens(line)
+			budget -= fence.Tokens(line)
 		}
 	}
 	if lines.Len() == 0 {
@@ -76,19 +76,3 @@ func (o *Owner) Prompt(ctx context.Context, budget int) (string, error) {
 
 // weight counts the person's own repeat above an assistant's search.
 func (t traits) weight() int { return t.Uses + 2*t.Repeats }
-
-// tokens errs on the high side: three letters to a token, and a token or more for anything else.
-func tokens(text string) int {
-	thirds := 2
-	for _, r := range text {
-		switch {
-		case r > unicode.MaxASCII:
-			thirds += 2 * (utf8.RuneLen(r) - 1)
-		case r == ' ' || unicode.IsLower(r):
-			thirds++
-		default:
-			thirds += 3
-		}
-	}
-	return thirds / 3
-}

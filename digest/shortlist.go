@@ -7,6 +7,7 @@ import (
 
 	"github.com/checkins/checkins/digest/internal/gate"
 	"github.com/checkins/checkins/digest/internal/nearby"
+	"github.com/checkins/checkins/internal/fence"
 )
 
 // shortlist is the few memories that a model is shown, within a budget of tokens.
@@ -29,7 +30,7 @@ func (s *shortlist) add(places ...int) bool {
 	})
 	cost := 0
 	for _, at := range places {
-		cost += tokens(s.book[at].inContext()) + perLine
+		cost += fence.Tokens(s.book[at].inContext()) + perLine
 	}
 	if cost > s.room {
 		return false
