@@ -53,8 +53,8 @@ func (c *check) recentMailStart(path string) int64 {
 		return 0
 	}
 	defer f.Close()
-	for s := range f.spans(0, c.req.Zone) {
-		if s.delivered.IsZero() || s.delivered.After(c.req.Since.Add(-zoneSlack)) {
+	for s, err := range f.spans(0, c.req.Zone) {
+		if err != nil || s.delivered.IsZero() || s.delivered.After(c.req.Since.Add(-zoneSlack)) {
 			return s.start
 		}
 	}

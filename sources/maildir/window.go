@@ -54,7 +54,10 @@ func (s *Source) arrivals(found file, w sources.Window) (all []arrival) {
 		if f, err := openMail(s.dir, found.path); err == nil {
 			defer f.Close()
 			if f.format == mailbox {
-				for mail := range f.spans(0, w.Zone) {
+				for mail, err := range f.spans(0, w.Zone) {
+					if err != nil {
+						mail.end = f.size // reading it fails again, and gives the reason
+					}
 					all = append(all, arrival{path: f.path, span: mail, at: cmp.Or(mail.delivered, f.modified)})
 				}
 				return all
