@@ -1,0 +1,114 @@
+package agenda
+
+import (
+	"slices"
+	"time"
+)
+
+// side is an occurrence of the old copy or of the new one.
+type side struct {
+	entry *entry
+	*Occurrence
+}
+
+// change is an occurrence as it was and as it is. One side is empty if it is new or gone.
+type change struct{ before, after side }
+
+func (c change) added() bool   { return c.before.Occurrence == nil }
+func (c change) removed() bool { return c.after.Occurrence == nil }
+
+func (c change) moved() bool {
+	return !c.added() && !c.removed() && c.before.moment(c.before.Start) != c.after.moment(c.after.Start)
+}
+
+// latest is the occurrence as it was last seen.
+func (c change) latest() side {
+	if c.removed() {
+		return c.before
+	}
+	return c.after
+}
+
+// matcher pairs the occurrences of two copies, the surest pairs first.
+type matcher struct {
+	before, after []side
+	pairs         []change
+}
+
+type matchKey struct{ owner, moment string }
+
+func sameOriginal(s side) (matchKey, bool) {
+	return matchKey{s.entry.UID, s.moment(s.Original)}, !s.Original.IsZero()
+}
+
+func sameStart(s side) (matchKey, bool) { return matchKey{s.entry.UID, s.moment(s.Start)}, true }
+
+// sameLook recognises an event whose UID changed: some feeds make new ones on every download.
+func sameLook(s side) (matchKey, bool) { return matchKey{s.Title, s.moment(s.Start)}, true }
+
+func (m *matcher) pairBy(key func(side) (matchKey, bool)) {
+	waiting := make(map[matchKey][]int, len(m.before))
+	for i, s := range m.before {
+		if k, ok := key(s); ok {
+			waiting[k] = append(waiting[k], i)
+		}
+	}
+	m.after = slices.DeleteFunc(m.after, func(s side) bool {
+		k, ok := key(s)
+		if !ok || len(waiting[k]) == 0 {
+			return false
+		}
+		i := waiting[k][0]
+		m.pairs = append(m.pairs, change{m.before[i], s})
+		m.before[i], waiting[k] = side{}, waiting[k][1:]
+		return true
+	})
+	m.before = slices.DeleteFunc(m.before, func(s side) bool { return s.Occurrence == nil })
+}
+
+// pairRest reads what one series both lost and gained as moves, and the remainder as gone or new.
+func (m *matcher) pairRest() {
+	lost, gained := map[*entry][]side{}, map[*entry][]side{}
+	lostByTitle := map[string]*entry{}
+	var order []*entry
+	add := func(to map[*entry][]side, e *entry, s side) {
+		if lost[e] == nil && gained[e] == nil {
+			order = append(order, e)
+		}
+		to[e] = append(to[e], s)
+	}
+	for _, s := range m.before {
+		add(lost, s.entry, s)
+		if !s.Original.IsZero() {
+			lostByTitle[s.Title] = s.entry
+		}
+	}
+	for _, s := range m.after {
+		// Editing "this and following events" ends one series and starts another.
+		if earlier := lostByTitle[s.Title]; earlier != nil && s.entry.stored == nil && !s.Original.IsZero() {
+			add(gained, earlier, s)
+		} else {
+			add(gained, s.entry, s)
+		}
+	}
+	for _, e := range order {
+		m.pairNearest(lost[e], gained[e])
+	}
+}
+
+func (m *matcher) pairNearest(lost, gained []side) {
+	byStart := func(a, b side) int { return a.Start.Compare(b.Start) }
+	apart := func(a, b side) time.Duration { return a.Start.Sub(b.Start).Abs() }
+	slices.SortFunc(lost, byStart)
+	slices.SortFunc(gained, byStart)
+	for len(lost)+len(gained) > 0 {
+		switch {
+		case len(lost) == 0 || len(gained) > 1 && apart(lost[0], gained[1]) < apart(lost[0], gained[0]):
+			m.pairs, gained = append(m.pairs, change{after: gained[0]}), gained[1:]
+		case len(gained) == 0 || len(lost) > 1 && apart(lost[1], gained[0]) < apart(lost[0], gained[0]):
+			m.pairs, lost = append(m.pairs, change{before: lost[0]}), lost[1:]
+		default:
+			m.pairs, lost, gained = append(m.pairs, change{lost[0], gained[0]}), lost[1:], gained[1:]
+		}
+	}
+}

@@ -1,0 +1,96 @@
+// Package googleapis holds what the Gmail and Calendar sources share:
+// how a client is set up, and what its errors mean.
+package googleapis
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/oauth2"
+	"google.golang.org/api/googleapi"
+	"google.golang.org/api/option"
+
+	"github.com/checkins/checkins/internal/httpx"
+	"github.com/checkins/checkins/sources"
+)
+
+const (
+	// Google's limits on requests are counted by the minute, and seldom come with a Retry-After.
+	ratePause  = 30 * time.Second
+	dailyPause = time.Hour
+)
+
+// Options sets up a service that uses only client. endpoint is a scheme and host that stand in
+// for Google's, or empty, and basePath is what the service expects after them.
+func Options(client *http.Client, endpoint, basePath string) []option.ClientOption {
+	// Without a logger of its own, a variable in the environment makes the SDK log whole mails.
+	options := []option.ClientOption{option.WithHTTPClient(client), option.WithLogger(slog.New(slog.DiscardHandler))}
+	if endpoint != "" {
+		options = append(options, option.WithEndpoint(strings.TrimSuffix(endpoint, "/")+basePath))
+	}
+	return options
+}
+
+// Status returns the HTTP status with which Google refused a call, or zero.
+func Status(err error) int {
+	if refusal, ok := errors.AsType[*googleapi.Error](err); ok {
+		return refusal.Code
+	}
+	return 0
+}
+
+// Explain turns a call's error into a source's: [sources.ErrSignedOut] or a [sources.RetryError]
+// where they apply, in words that hold no URL, token or response body. It keeps nil.
+func Explain(err error) error {
+	if refusal, ok := errors.AsType[*googleapi.Error](err); ok {
+		return explainRefusal(refusal)
+	}
+	if refresh, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+		return explainRefresh(refresh)
+	}
+	// The OAuth library has no type for this error.
+	if err != nil && strings.Contains(err.Error(), "refresh token is not set") {
+		return fmt.Errorf("%w: the Google sign-in has run out and cannot be renewed", sources.ErrSignedOut)
+	}
+	return httpx.StripURL(err)
+}
+
+func explainRefresh(refresh *oauth2.RetrieveError) error {
+	switch code := refresh.ErrorCode; code {
+	case "invalid_grant", "invalid_client", "unauthorized_client", "deleted_client", "invalid_scope", "access_denied", "admin_policy_enforced":
+		return fmt.Errorf("%w: Google no longer accepts the sign-in (%s)", sources.ErrSignedOut, code)
+	}
+	return errors.New("the Google sign-in could not be renewed just now")
+}
+
+func explainRefusal(refusal *googleapi.Error) error {
+	because := func(reasons ...string) bool {
+		return slices.ContainsFunc(refusal.Errors, func(item googleapi.ErrorItem) bool { return slices.Contains(reasons, item.Reason) })
+	}
+	pause := httpx.RetryAfter(refusal.Header, time.Now())
+	switch {
+	case refusal.Code == http.StatusUnauthorized:
+		return fmt.Errorf("%w: Google no longer accepts the sign-in (401)", sources.ErrSignedOut)
+	case because("insufficientPermissions"), strings.Contains(refusal.Body, "ACCESS_TOKEN_SCOPE_INSUFFICIENT"):
+		return fmt.Errorf("%w: the Google sign-in lacks the permission to read this", sources.ErrSignedOut)
+	case because("domainPolicy"):
+		return fmt.Errorf("%w: the account's administrator does not allow this app", sources.ErrSignedOut)
+	case because("accessNotConfigured"):
+		return fmt.Errorf("%w: this API is not enabled in the Google Cloud project", sources.ErrSignedOut)
+	case because("dailyLimitExceeded"):
+		return &sources.RetryError{After: cmp.Or(pause, dailyPause), Err: errors.New("the day's quota at Google is used up")}
+	case refusal.Code == http.StatusTooManyRequests, because("rateLimitExceeded", "userRateLimitExceeded", "quotaExceeded"):
+		return &sources.RetryError{After: cmp.Or(pause, ratePause), Err: errors.New("too many requests to Google")}
+	}
+	err := fmt.Errorf("the request to Google failed with %d %s", refusal.Code, http.StatusText(refusal.Code))
+	if pause > 0 {
+		return &sources.RetryError{After: pause, Err: err}
+	}
+	return err
+}

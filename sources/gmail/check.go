@@ -1,0 +1,116 @@
+package gmail
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/checkins/checkins/internal/googleapis"
+	"github.com/checkins/checkins/sources"
+)
+
+const (
+	// Gmail allows about 300 reads a minute. A backlog takes readsPerMinute of them,
+	// which leaves room for listing, for new mail and for trying an order.
+	readsPerMinute = 250
+	// pageTime is how long a Check works before it returns what it has.
+	pageTime = 30 * time.Second
+)
+
+type cursor struct {
+	Address string `json:"address"`
+	// History is where history.list goes on. All mail from before Synced has been found.
+	History uint64    `json:"history,string"`
+	Synced  time.Time `json:"synced"`
+	// Listing is set while a period that history does not cover is being listed.
+	Listing *listing `json:"listing,omitempty"`
+	// Backlog is set while mail that was found waits in the records, and is a time before all of it.
+	Backlog *time.Time `json:"backlog,omitempty"`
+	// Reads counts the mails read in the minute that began at Minute.
+	Minute time.Time `json:"minute,omitzero"`
+	Reads  int       `json:"reads,omitempty"`
+}
+
+// check is one Check in progress.
+type check struct {
+	*Source
+	req    sources.Request
+	cursor cursor
+	page   sources.Page
+	// unfinished says that more mail is to be found or read, and pause when to go on.
+	unfinished bool
+	pause      time.Duration
+}
+
+// Check implements [sources.TriggerSource]. With nothing new it makes one request.
+// Mail that it cannot read at once waits in the source's records, and is read at the pace of
+// Gmail's quota: first what has just arrived, then what holds req.Words, then the oldest.
+func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, error) {
+	c := check{Source: s, req: req}
+	if req.Cursor != "" {
+		if err := json.Unmarshal([]byte(req.Cursor), &c.cursor); err != nil {
+			return sources.Page{}, fmt.Errorf("the stored position in the mailbox is damaged: %w", err)
+		}
+	}
+	calls, cancel := context.WithTimeout(ctx, workTime(ctx))
+	defer cancel()
+	from := c.unsynced()
+	found, err := c.find(calls, from)
+	if err != nil {
+		return sources.Page{}, googleapis.Explain(err)
+	}
+	if len(found) > 0 || c.cursor.Backlog != nil {
+		q, err := openQueue(ctx, req.Records, c.cursor.Backlog != nil, found)
+		if err != nil {
+			return sources.Page{}, err
+		}
+		c.cursor.Backlog = cmp.Or(c.cursor.Backlog, &from)
+		if err := c.work(ctx, calls, q); err != nil {
+			return sources.Page{}, err
+		}
+	}
+	if err := ctx.Err(); err != nil {
+		return sources.Page{}, err
+	}
+	next, err := json.Marshal(c.cursor)
+	c.page.Cursor, c.page.More, c.page.Rest = string(next), c.unfinished, c.pause
+	return c.page, err
+}
+
+// workTime ends the calls to Gmail early enough that what they read can still be returned.
+func workTime(ctx context.Context) time.Duration {
+	if deadline, ok := ctx.Deadline(); ok {
+		return min(pageTime, time.Until(deadline)*3/4)
+	}
+	return pageTime
+}
+
+// work reads one page of the mail that was found or waits. ctx is for the records, calls for Gmail.
+func (c *check) work(ctx, calls context.Context, q *queue) error {
+	elapsed := c.req.Now.Sub(c.cursor.Minute)
+	newMinute := elapsed >= time.Minute || elapsed < 0
+	if newMinute {
+		c.cursor.Minute, c.cursor.Reads = c.req.Now.UTC(), 0
+	}
+	// The search is made again each minute, as Gmail's index lags and orders change.
+	if q.long() && (newMinute || q.arrived > smallPage) {
+		if err := q.pullForward(ctx, c.search(calls)); err != nil {
+			return err
+		}
+	}
+	batch, err := q.next(ctx, readsPerMinute-c.cursor.Reads)
+	if err != nil {
+		return err
+	}
+	if err := c.read(calls, q, batch); err != nil {
+		return err
+	}
+	if c.cursor.Reads += len(batch); q.empty() {
+		c.cursor.Backlog = nil
+	} else if c.unfinished = true; c.cursor.Reads >= readsPerMinute {
+		c.pause = max(c.pause, c.cursor.Minute.Add(time.Minute).Sub(c.req.Now))
+	}
+	return q.save(&c.page)
+}

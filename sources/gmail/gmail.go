@@ -1,0 +1,117 @@
+// Package gmail watches a Gmail mailbox for mail that was received, wherever a filter filed it.
+// It leaves out sent mail, drafts, spam and trash, and marks nothing as read.
+package gmail
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	api "google.golang.org/api/gmail/v1"
+
+	"github.com/checkins/checkins/internal/googleapis"
+	"github.com/checkins/checkins/sources"
+)
+
+// Scope is the OAuth scope that a [Source] needs.
+const Scope = api.GmailReadonlyScope
+
+const (
+	me = "me"
+	// listSize is the most that Gmail lists at once.
+	listSize = 500
+)
+
+// Options configures a [Source].
+type Options struct {
+	// Client carries the person's OAuth token, as from oauth2.NewClient. It is required.
+	Client *http.Client
+	// Name is "Gmail" by default. Each of a person's accounts needs its own.
+	Name string
+	// Endpoint replaces https://gmail.googleapis.com, for a proxy or a test.
+	Endpoint string
+	// InboxOnly leaves out mail that skips the inbox.
+	InboxOnly bool
+}
+
+// Source is one mailbox. It is a [sources.TriggerSource] and a [sources.Windower],
+// and is safe for concurrent use.
+type Source struct {
+	name      string
+	inboxOnly bool
+	users     *api.UsersService
+}
+
+// New returns a source. It makes no request yet.
+func New(opts Options) (*Source, error) {
+	if opts.Client == nil {
+		return nil, errors.New("gmail: Client is required, and must carry the OAuth token")
+	}
+	service, err := api.NewService(context.Background(), googleapis.Options(bounded(opts.Client), opts.Endpoint, "/")...)
+	if err != nil {
+		return nil, fmt.Errorf("gmail: %w", err)
+	}
+	return &Source{name: cmp.Or(opts.Name, "Gmail"), inboxOnly: opts.InboxOnly, users: service.Users}, nil
+}
+
+// Name implements [sources.TriggerSource].
+func (s *Source) Name() string { return s.name }
+
+// Between implements [sources.Windower]. It returns the oldest first. Each mail costs a request,
+// so Gmail's quota may refuse a window of more than about 250: set w.Limit.
+func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing, error) {
+	profile, err := s.users.GetProfile(me).Context(ctx).Do()
+	if err != nil {
+		return nil, googleapis.Explain(err)
+	}
+	r := reader{Source: s, address: profile.EmailAddress, zone: w.Zone}
+	var things []sources.Thing
+	full := func() bool { return w.Limit > 0 && len(things) >= w.Limit }
+	query := fmt.Sprintf("%s before:%d", after(w.From), w.To.Unix()+1)
+	for token, first := "", true; (first || token != "") && !full(); first = false {
+		var ids []string
+		if ids, token, err = s.list(ctx, query, token, listSize); err != nil {
+			return nil, googleapis.Explain(err)
+		}
+		for len(ids) > 0 && !full() {
+			n := min(len(ids), cmp.Or(max(0, w.Limit-len(things)), bulkPage))
+			for _, got := range r.readAll(ctx, ids[:n]) {
+				if got.err != nil {
+					return nil, got.err
+				}
+				if got.received && !got.thing.At.Before(w.From) && got.thing.At.Before(w.To) {
+					things = append(things, got.thing)
+				}
+			}
+			ids = ids[n:]
+		}
+	}
+	slices.SortStableFunc(things, func(a, b sources.Thing) int { return a.At.Compare(b.At) })
+	return things, nil
+}
+
+// list returns one page of the ids that match a query, newest first.
+func (s *Source) list(ctx context.Context, query, token string, size int64) (ids []string, next string, err error) {
+	call := s.users.Messages.List(me).Q(query).MaxResults(size)
+	if token != "" {
+		call.PageToken(token)
+	}
+	if s.inboxOnly {
+		call.LabelIds(labelInbox)
+	}
+	page, err := call.Context(ctx).Do()
+	if err != nil {
+		return nil, "", err
+	}
+	for _, message := range page.Messages {
+		ids = append(ids, message.Id)
+	}
+	return ids, page.NextPageToken, nil
+}
+
+// after matches the mail from t on. It gives seconds, as Gmail reads a date in Pacific time.
+func after(t time.Time) string { return fmt.Sprintf("after:%d", max(0, t.Unix()-1)) }
