@@ -29,7 +29,7 @@ func parseCron(expression string) (*cron.SpecSchedule, error) {
 	if strings.Contains(expression, "=") {
 		return nil, invalid("a cron expression cannot name a time zone: it follows the person's")
 	}
-	parsed, err := cron.NewParser(classicCron).Parse(strings.ToLower(expression))
+	parsed, err := cron.MustNewParser(classicCron).Parse(strings.ToLower(expression))
 	if err != nil {
 		return nil, invalid("%.60q is not a cron expression (%s): %s", expression, inert.Line(err.Error(), 100), example)
 	}

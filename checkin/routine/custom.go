@@ -37,6 +37,13 @@ type Custom struct {
 // CustomKey is the key of the custom routine with a slug.
 func CustomKey(slug string) process.Key { return process.Key(process.CustomPrefix + slug) }
 
+// Validate says why [Handle.Add] would refuse c as [checkin.ErrInvalid], so that
+// nobody is asked to approve a routine that cannot be made.
+func (c Custom) Validate() error {
+	_, err := c.checked(true)
+	return err
+}
+
 // checked returns c as it is stored.
 func (c Custom) checked(needsPrompt bool) (Custom, error) {
 	if utf8.RuneCountInString(c.Prompt) > maxPrompt {

@@ -57,6 +57,7 @@ func TestBadCustomRoutinesAreRefused(t *testing.T) {
 		for _, slug := range []string{"", "Upper", "a_b", "a--b", "-a", "a-", "a/b", "a.b", "aéb", strings.Repeat("a", 65)} {
 			require.ErrorIs(t, add(slug, "Do it"), checkin.ErrInvalid, slug)
 		}
+		require.ErrorIs(t, routine.Custom{Slug: "a", Cron: "soon", Prompt: "Do it"}.Validate(), checkin.ErrInvalid)
 		require.ErrorContains(t, add("a", " \n"), "needs a prompt")
 		require.ErrorContains(t, add("a", strings.Repeat("é", 4001)), "at most 4,000")
 		for n := range 100 {
