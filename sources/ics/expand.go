@@ -29,7 +29,7 @@ type expander struct {
 // expand answers an [agenda.Query] for w.
 func expand(ctx context.Context, f file, w sources.Window) ([]agenda.Series, error) {
 	x := &expander{window: w, person: located(w.Zone), owner: f.name}
-	x.zones = zones{defined: f.zones, resolved: map[string]zone{}, budget: &x.budget}
+	x.zones = zones{defined: f.zones, resolved: map[string]zone{}, budget: &budget{}}
 	var all []agenda.Series
 	total := 0
 	uids, blocks := groupByUID(f.events)
@@ -85,7 +85,7 @@ func (x *expander) series(uid string, blocks []component) (s agenda.Series, repe
 		repeats = repeats || master.repeats() && !master.cancelled
 		found, complete := x.occurrences(master, edited)
 		s.Occurrences = append(s.Occurrences, found...)
-		if !complete {
+		if !complete || len(s.Occurrences) > maxFileOccurrences {
 			s.Problem, s.Partial, s.Excessive = "the event repeats too often to be followed", true, true
 			break
 		}
@@ -132,7 +132,10 @@ func (x *expander) occurrences(master *event, edited edits) (found []agenda.Occu
 		}
 		return found, true
 	}
-	for _, st := range edited.stretches(master) {
+	for i, st := range edited.stretches(master) {
+		if x.budget.used += len(master.dates) + len(master.exceptDates); i > 0 && x.budget.used > stepsPerFile {
+			return found, false
+		}
 		if st.like.cancelled {
 			continue
 		}

@@ -42,7 +42,8 @@ func (z zone) earliestWall(t time.Time) time.Time {
 type zones struct {
 	defined  map[string][]component
 	resolved map[string]zone
-	budget   *budget
+	// budget is apart from the events', so that no event can spoil a zone.
+	budget *budget
 }
 
 // find returns nil for a zone that it does not know.
