@@ -113,6 +113,7 @@ func (x *examiner) source(c claim) (excerpt, string, bool) {
 		if !ok {
 			continue
 		}
+		quote = gate.Narrowed(quote, c.text)
 		var later []string
 		for _, u := range e.chat.Words[e.at+1:] {
 			later = append(later, opening(u.Text, reviewPerMessage))

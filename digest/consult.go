@@ -20,7 +20,7 @@ import (
 const (
 	tidyChars      = 8000
 	tidyPerMessage = 600
-	tidyTokens     = 1800
+	tidyTokens     = 1600
 	tidyTimeout    = 90 * time.Second
 	tidyMaxChars   = 500
 )
@@ -191,6 +191,10 @@ func (m merge) record(shown []known) (record, bool) {
 	text := oneLine(m.Text)
 	ok := len(originals) >= 2 && len(originals) <= 10 && writable(text) && gate.Merge(texts(originals), text)
 	slices.SortStableFunc(originals, func(a, b known) int { return a.At.Compare(b.At) })
+	// The last gives the merge its place, so one whose words are kept goes last.
+	if at := slices.Index(texts(originals), text); at >= 0 {
+		originals = slices.Concat(originals[:at], originals[at+1:], originals[at:at+1])
+	}
 	return propose(Merged, originals, text, "They overlap, and one wording keeps all that they say."), ok
 }
 

@@ -100,11 +100,15 @@ func (d *Digest) For(me *checkin.Owner) *Owner {
 
 func (o *Owner) hostMemory() bool { return o.digest.opts.Memory != nil }
 
+// memory also schedules a host's own, since this may be the first that the engine hears of the person.
 func (o *Owner) memory(ctx context.Context) (Memory, error) {
-	if o.hostMemory() {
-		return o.digest.opts.Memory(ctx, o.me.ID())
+	if !o.hostMemory() {
+		return storeMemory{o.space}, nil
 	}
-	return storeMemory{o.space}, nil
+	if err := o.wake(ctx); err != nil {
+		return nil, err
+	}
+	return o.digest.opts.Memory(ctx, o.me.ID())
 }
 
 func latest(a, b time.Time) time.Time {

@@ -2,17 +2,22 @@ package digest
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/digest/internal/gate"
+	"github.com/checkins/checkins/internal/lexis"
 	"github.com/checkins/checkins/internal/records"
 )
 
 // Forget removes a memory and puts it on the never-again list, which is then the only record
 // of its words. While another memory has exactly the same words, it removes only this one.
 func (o *Owner) Forget(ctx context.Context, id string) error {
-	return o.edit(ctx, func(d *draft) error {
+	var gone wordings
+	err := o.edit(ctx, func(d *draft) (err error) {
+		gone = nil
 		at := slices.IndexFunc(d.book, func(memory known) bool { return memory.ID == id })
 		if at < 0 {
 			return notFound("memory", id)
@@ -21,15 +26,48 @@ func (o *Owner) Forget(ctx context.Context, id string) error {
 		if d.take(memory); d.has(memory.Entry) {
 			return nil
 		}
-		return o.erase(ctx, d, memory.Text)
+		gone, err = o.erase(ctx, d, memory.Text)
+		return err
 	})
+	if err != nil || gone == nil {
+		return err
+	}
+	return o.unsay(ctx, gone)
+}
+
+var sentence = lexis.Pattern(`[^.!?\n]+`)
+
+// unsay blanks the sentences that say a forgotten thing in the chats that wait. Their length stays, as readers' places do.
+func (o *Owner) unsay(ctx context.Context, gone wordings) error {
+	blank := func(c *chat) (changed bool) {
+		for i, u := range c.Words {
+			c.Words[i].Text = sentence().ReplaceAllStringFunc(u.Text, func(said string) string {
+				if !gone.saidIn(said) {
+					return said
+				}
+				changed = true
+				return strings.Repeat(" ", len(said))
+			})
+		}
+		return changed
+	}
+	chats, err := all[chat](ctx, o.space, prefixChat)
+	for _, c := range chats {
+		if blank(&c) {
+			err = errors.Join(err, o.changeChat(ctx, c.ID, func(_ *records.Batch, c *chat) error {
+				blank(c)
+				return nil
+			}))
+		}
+	}
+	return err
 }
 
 // erase takes text, and the wordings that it was made from, out of every record.
-func (o *Owner) erase(ctx context.Context, d *draft, text string) error {
+func (o *Owner) erase(ctx context.Context, d *draft, text string) (wordings, error) {
 	changes, err := records.List[record](ctx, o.space, store.Prefix(prefixChange).Last(0), store.Prefix(prefixHeld))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	gone := wordings{text}
 	for _, item := range changes {
@@ -56,7 +94,7 @@ func (o *Owner) erase(ctx context.Context, d *draft, text string) error {
 	}
 	id := o.digest.newID(d.now)
 	put(d, prefixNever+id, Never{ID: id, At: d.now, Text: text})
-	return err
+	return gone, err
 }
 
 // wordings are the ways in which a forgotten memory was written.
@@ -64,6 +102,10 @@ type wordings []string
 
 func (w wordings) hold(text string) bool {
 	return slices.ContainsFunc(w, func(gone string) bool { return gate.Fold(gone) == gate.Fold(text) })
+}
+
+func (w wordings) saidIn(words string) bool {
+	return slices.ContainsFunc(w, func(gone string) bool { return gate.Similar(gone, words) })
 }
 
 func (w wordings) scrub(r record) (record, bool) {
@@ -75,7 +117,7 @@ func (w wordings) scrub(r record) (record, bool) {
 		// What a forgotten memory replaced is another fact, and stays on record.
 		r.Before = slices.DeleteFunc(r.Before, func(text string) bool { return r.Kind != Replaced || w.hold(text) })
 		r.State, r.After, r.Quote, r.Removed, r.Added = Forgotten, "", "", nil, known{}
-	case r.Quote != "" && slices.ContainsFunc(w, func(gone string) bool { return gate.Similar(gone, r.Quote) }):
+	case r.Quote != "" && w.saidIn(r.Quote):
 		r.Quote = ""
 	default:
 		return r, false

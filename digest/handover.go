@@ -57,6 +57,7 @@ func (o *Owner) takeIn(ctx context.Context, b *records.Batch, c Conversation, no
 	if err != nil {
 		return err
 	}
+	s.Value.mend(now)
 	fresh := past.Value.hear(c, now)
 	records.Put(b, past.Key, past.Value, past.Version)
 

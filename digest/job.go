@@ -31,6 +31,7 @@ func (d *Digest) Next(ctx context.Context, w *checkin.Workspace) (time.Time, err
 	if s.Since.IsZero() {
 		return now.Add(-time.Minute), err
 	}
+	s.mend(now)
 	return soonest(s.ChatsDue, s.nextNight(now.Location())), err
 }
 
@@ -91,6 +92,7 @@ func (o *Owner) stateNow(ctx context.Context) (state, time.Time, error) {
 		return state{}, now, err
 	}
 	s, err := o.state(ctx)
+	s.mend(now)
 	return s, now, err
 }
 

@@ -44,7 +44,8 @@ type Edit struct {
 	Add []Entry
 }
 
-// NewStoreMemory returns the default [Memory]: an owner's memories in a store.
+// NewStoreMemory returns the default [Memory]: an owner's memories in a store. A host that
+// writes to it directly also gives it in [Options.Memory], so that it is looked at each night.
 func NewStoreMemory(s store.Store, owner string) Memory {
 	return storeMemory{records.Space{Store: s, Owner: owner}}
 }

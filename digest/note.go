@@ -68,7 +68,7 @@ func (o *Owner) Dismiss(ctx context.Context, newest string) error {
 	if err != nil {
 		return err
 	}
-	return o.changeState(ctx, func(s *state) { s.NoteSeen, s.NoteDismissed = max(s.NoteSeen, newest), now })
+	return o.changeState(ctx, func(s *state) { s.NoteSeen, s.NoteDismissed = newest, now })
 }
 
 // compose makes the note from changes, which are oldest first.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/records"
 )
 
@@ -45,6 +46,22 @@ type state struct {
 }
 
 func (s state) settings() Settings { return Settings{TidyUp: !s.TidyUpOff, Learning: !s.LearningOff} }
+
+// mend lets go of the times that a clock once wrongly far ahead left behind.
+func (s *state) mend(now time.Time) {
+	ahead := now.Add(2 * day)
+	for _, at := range []*time.Time{&s.LearningSince, &s.NightAfter, &s.PutOffUntil, &s.SweepAfter, &s.NoteDismissed} {
+		if at.After(ahead) {
+			*at = time.Time{}
+		}
+	}
+	if s.Since.After(ahead) {
+		s.Since = now.Add(-day)
+	}
+	if s.NoteSeen > ids.Floor(ahead) {
+		s.NoteSeen = ""
+	}
+}
 
 func (o *Owner) state(ctx context.Context) (state, error) {
 	item, err := records.Get[state](ctx, o.space, keyState)

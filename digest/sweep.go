@@ -48,6 +48,7 @@ func (o *Owner) sweepChats(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		s.Value.mend(now)
 		s.Value.Chats, s.Value.ChatsDue = 0, time.Time{}
 		for _, item := range items {
 			c := &item.Value

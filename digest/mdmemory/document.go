@@ -99,7 +99,8 @@ func newReader(doc *document) *reader {
 	for i, line := range doc.lines {
 		r.starts = append(r.starts, len(r.source))
 		if i >= matter {
-			r.source = append(r.source, strings.TrimRight(line, "\r\n")...)
+			// Pasted lists have no-break spaces, which are two bytes long.
+			r.source = append(r.source, strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\u00a0", "  ")...)
 		}
 		r.source = append(r.source, '\n')
 	}
@@ -189,7 +190,7 @@ func (r *reader) bullet(block ast.Node) (b bullet, ok bool) {
 	b.first = r.lineAt(start)
 	b.marker, b.end = string(r.source[r.starts[b.first]:start]), b.first+1
 	// Markdown would run on into a line that is not indented, but its writer meant prose.
-	for b.end < b.first+block.Lines().Len() && strings.IndexAny(r.doc.lines[b.end], " \t") == 0 {
+	for b.end < b.first+block.Lines().Len() && strings.IndexAny(r.doc.lines[b.end], " \t\u00a0") == 0 {
 		b.end++
 	}
 	b.text = unwrapped(strings.Join(r.doc.lines[b.first:b.end], "")[len(b.marker):])

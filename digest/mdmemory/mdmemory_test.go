@@ -86,6 +86,7 @@ func TestReadsAndRestoresAFileHoweverItWasSaved(t *testing.T) {
 		"ended":           sample + "\n",
 		"Windows":         byteOrderMark + strings.ReplaceAll(sample, "\n", "\r\n"),
 		"carriage return": strings.ReplaceAll(sample, "\n", "\r"),
+		"no-break spaces": strings.ReplaceAll(sample, "* Walks", "*\u00a0Walks"),
 		"trailing spaces": strings.ReplaceAll(sample, "\n", "  \n"),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -26,6 +26,10 @@ func (doc *document) fingerprints() []uint16 {
 	for _, line := range doc.lines {
 		prints = append(prints, uint16(crc32.ChecksumIEEE([]byte(strings.TrimSpace(line)))))
 	}
+	// Ids tell twins apart.
+	for _, b := range doc.bullets {
+		prints[b.first+1] = uint16(crc32.ChecksumIEEE([]byte(b.id)))
+	}
 	return prints
 }
 

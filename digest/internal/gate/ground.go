@@ -43,15 +43,37 @@ func align(want []string, window []lexis.Word, slack int) (matched, last int) {
 	return matched, last
 }
 
-// Grounded reports whether text is what the person said in message, at quote: half of its
-// words, and all of its numbers, names and dates, with no negation added or dropped.
+// Narrowed returns the clauses of quote that bear on text, so that what else was
+// said in the same breath is neither kept with it nor held against it.
+func Narrowed(quote, text string) string {
+	type span struct{ start, end int }
+	var spans []span
+	start := 0
+	for _, gap := range append(clauses().FindAllStringIndex(quote, -1), []int{len(quote), len(quote)}) {
+		spans, start = append(spans, span{start, gap[0]}), gap[1]
+	}
+	wanted, kept := Topics(text), span{len(quote), 0}
+	gives := func(s span) int { return len(shared(wanted, Topics(quote[s.start:s.end]))) }
+	for {
+		best := slices.MaxFunc(spans, func(a, b span) int { return gives(a) - gives(b) })
+		if gives(best) == 0 {
+			return quote[min(kept.start, kept.end):kept.end]
+		}
+		kept = span{min(kept.start, best.start), max(kept.end, best.end)}
+		wanted = missing(wanted, Topics(quote[best.start:best.end]))
+	}
+}
+
+// Grounded reports whether text is what the person said in message, at quote: half of the words of
+// each clause, and all numbers, names and dates, with no negation or order of words turned round.
 // replaced is the memory that text takes the place of, whose words it may carry over.
 func Grounded(text, quote, message, replaced string) bool {
-	topics := Topics(text)
-	if len(shared(topics, Topics(quote))) == 0 || 2*len(shared(topics, Topics(message+"\n"+replaced))) < len(topics) {
+	source := message + "\n" + replaced
+	spoken := Topics(Widened(source))
+	invented := func(clause string) bool { return 2*len(shared(Topics(clause), spoken)) < len(Topics(clause)) }
+	if len(shared(Topics(text), Topics(quote))) == 0 || slices.ContainsFunc(clauses().Split(text, -1), invented) {
 		return false
 	}
-	source := message + "\n" + replaced
 	said, facts := lexis.Facts(source), lexis.Facts(text)
 	if !within(facts.Numbers, said.Numbers) || !within(facts.Dates, said.Dates) || !within(properNames(text), words(source)) {
 		return false
@@ -60,7 +82,32 @@ func Grounded(text, quote, message, replaced string) bool {
 	if len(facts.Negated) > 0 && !slices.ContainsFunc(terms(sentence+".\n"+replaced), isNegated) {
 		return false
 	}
-	return !flips(terms(text), terms(sentence)) && !miscounts(text, message) && !supposing().MatchString(lexis.Plain(sentence))
+	return !flips(terms(text), terms(sentence)) && !miscounts(text, message) && !reverses(text, sentence) &&
+		!supposing().MatchString(lexis.Plain(sentence))
+}
+
+var comparing = lexis.NewSet("to than")
+
+// reverses reports whether two words have changed sides around a third, as in "tea to coffee".
+func reverses(text, sentence string) bool {
+	sequence := func(text string) (list []string) {
+		for w := range lexis.Words(text) {
+			if term, ok := termOf(w); ok {
+				list = append(list, term)
+			} else if comparing.Has(w.Text) {
+				list = append(list, w.Text)
+			}
+		}
+		return list
+	}
+	ours, theirs := sequence(text), " "+strings.Join(sequence(sentence), " ")+" "
+	for i := 2; i < len(ours); i++ {
+		a, between, b := " "+ours[i-2]+" ", ours[i-1], " "+ours[i]+" "
+		if strings.Contains(theirs, b+between+a) && !strings.Contains(theirs, a+between+b) {
+			return true
+		}
+	}
+	return false
 }
 
 var supposing = lexis.Pattern(`^(\w+ )?(what if|if i (were|was|had|lived|worked)|imagine|suppose|pretend|lets (say|pretend|imagine)|hypothetically|i wish)\b`)

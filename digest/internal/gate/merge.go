@@ -60,7 +60,7 @@ func Shortening(long, short string) bool {
 func keeps(text, original string) bool {
 	was, is := lexis.Facts(original), lexis.Facts(text)
 	old, now := terms(original), terms(text)
-	ordered := inOrder(distinct(old), now) || within(old, now) && lexis.Same(original, text, 0)
+	ordered := inOrder(distinct(old), now) || within(old, now) && reorders(original, text)
 	return len(old) > 0 && ordered && within(names(original), words(text)) && within(marks(original), marks(text)) &&
 		within(was.Dates, is.Dates) && len(is.Negated) >= len(distinct(was.Negated)) &&
 		within(counted(original), slices.Concat(counted(text), counted(withoutAdjectives(text, old)))) &&
@@ -139,7 +139,23 @@ func clash(a, b string) bool {
 	ownNames := len(missing(names(a), words(b))) > 0 && len(missing(names(b), words(a))) > 0
 	return ownNames || diverge(factsA.Numbers, factsB.Numbers) || diverge(factsA.Dates, factsB.Dates) ||
 		!slices.Equal(tenses(a), tenses(b)) || diverge(marks(a), marks(b)) ||
-		!slices.Equal(common, shared(termsB, termsA)) && !lexis.Same(a, b, 0)
+		diverge(genders(a), genders(b)) || !slices.Equal(common, shared(termsB, termsA)) && !reorders(a, b) && !reorders(b, a)
+}
+
+// reorders reports whether text may hold the words of original in another order.
+// "Ann is her sister" reads the same both ways round.
+func reorders(original, text string) bool {
+	return lexis.Same(original, text, 0) ||
+		len(terms(original)) == 2 && slices.Contains(words(original), "is") && len(relations(original))+len(relations(text)) == 0
+}
+
+func genders(text string) (list []string) {
+	for _, pronouns := range [][]string{{"he", "him", "his"}, {"she", "her", "hers"}} {
+		if len(shared(pronouns, words(text))) > 0 {
+			list = append(list, pronouns[0])
+		}
+	}
+	return list
 }
 
 func diverge(a, b []string) bool { return !within(a, b) && !within(b, a) }

@@ -11,7 +11,7 @@ var (
 	changeOfState = lexis.Pattern(`\b(now|nowadays|no longer|any ?more|moved|relocated|actually|instead|switched|changed|new|quit|stopped|
 		these days|used to|left|sold|gave up|not|correction)\b`)
 	moving  = lexis.Pattern(`\b(moved|relocated)\b`)
-	clauses = lexis.Pattern(`(?i)[.;]\s|,? (and|but) `)
+	clauses = lexis.Pattern(`(?i)[.;!?]\s+|\n|,? (and|but) `)
 )
 
 // Replaces reports whether the person's words at quote put text in the place of old. Each

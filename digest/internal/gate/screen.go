@@ -8,7 +8,7 @@ import (
 
 const secretNames = `(pass ?(words?|codes?|phrases?|wort)|passwd|pwd|pin( codes?| numbers?)?|
 	(api|secret|private|access|licen[cs]e|recovery|ssh|wi-?fi) (keys?|tokens?|codes?|phrases?)|api_?key|tokens?|seed phrase|
-	(door|gate|alarm|safe|lock|garage|security|backup|2fa|verification) (codes?|combination|answer)|combination|cvv|cvc|ssn|
+	(door|gate|alarm|safe|lock|garage|security|backup|2fa|verification) (codes?|combination|answer)|cvv|cvc|ssn|
 	(social security|passport|card|national insurance|tax) number|credentials|mot de passe|contraseña)`
 
 var (
@@ -18,7 +18,7 @@ var (
 		-----BEGIN (?s:.*)|://[^\s/:]+:[^\s/]+@|[?&](token|key|secret|sig|signature|password)=\S+|
 		\b(?-i:sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ya29\.|eyJ)[\w.-]{8,}|
 		\b\d{3}-\d\d-\d{4}\b|\b(\d{4}[ -]?){3}\d{3,4}\b`)
-	passwordWord = lexis.Pattern(`(?i)\b(pass(word|code|phrase)|logs? in with)\b( [^m]|$)`)
+	passwordWord = lexis.Pattern(`(?i)\b(pass(word|code|phrase)|logs? in with)\b`)
 
 	health = lexis.Pattern(`\b(diagnos\w+|disease|disorder|syndrome|illness|symptoms?|cancer|tumou?r|diabet\w+|asthma\w*|epilep\w+|
 		depress(ion|ed)|anxiety|bipolar|schizo\w+|adhd|autis\w+|ptsd|ocd|hiv|hepatitis|herpes|arthritis|migraines?|insomnia|dementia|
@@ -68,7 +68,7 @@ func Forbidden(text string) string {
 // Unlearnable reports whether text, said at quote in message, is never kept unasked:
 // what is [Forbidden], health and money, and an instruction however it is reworded.
 func Unlearnable(text, quote, message string) bool {
-	plain, sentence := lexis.Plain(text), around(message, quote)
+	plain, sentence := lexis.Plain(text+" "+quote), around(message, quote)
 	return Forbidden(text) != "" || health().MatchString(plain) || money().MatchString(plain) ||
 		order().MatchString(lexis.Plain(sentence)) || lexis.AsksToBeTold(quote) || lexis.ReachesForPower(quote)
 }

@@ -92,26 +92,30 @@ var moods = lexis.NewSet(`was were had did will would should could may might mus
 	worked lived liked loved owned used studied played wanted preferred enjoyed hated smoked`)
 
 // marks returns what stems lose and a rewording must keep letter for letter: tense,
-// negations counted, and tokens such as "C++", "-5", "1.10" and "US".
+// and tokens such as "C++", "-5", "1.10" and "US".
 func marks(text string) []string {
 	var list []string
 	for i, token := range strings.Fields(text) {
 		token = strings.TrimRight(strings.TrimLeft(token, `("'“‘*`), `.,;:!)"'”’*`)
 		lower := strings.ToLower(token)
-		switch {
-		case moods.Has(lower), isExact(token):
+		capitals := i > 0 && token != lower && token != "I" && token == strings.ToUpper(token) && text != strings.ToUpper(text)
+		if moods.Has(lower) || isExact(token) || capitals && (len(token) == 1 || !lexis.Meaningful(lower)) {
 			list = append(list, lower)
-		case i > 0 && len(token) > 1 && token == strings.ToUpper(token) && !lexis.Meaningful(lower) && text != strings.ToUpper(text):
-			list = append(list, token)
+		} else if number, ok := numberWord(lower); ok {
+			list = append(list, number)
 		}
 	}
 	return list
 }
 
-func isExact(token string) bool {
-	if strings.Trim(token, "0123456789") == "" {
-		return len(token) > 1 && token[0] == '0'
+func numberWord(token string) (string, bool) {
+	if token == "" || !unicode.IsLower(rune(token[0])) {
+		return "", false
 	}
+	return lexis.Number(lexis.Word{Text: token})
+}
+
+func isExact(token string) bool {
 	return strings.ContainsAny(token, "0123456789+#%<>=@/_\\~?≠≤≥") || len(token) > 1 && strings.HasSuffix(token, "-")
 }
 
