@@ -1,0 +1,159 @@
+package riverrun_test
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/checkin/checkintest"
+	"github.com/checkins/checkins/checkin/riverrun"
+	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/judge"
+)
+
+// gate holds its callers until it is closed.
+type gate chan struct{}
+
+func (g gate) wait(ctx context.Context) error {
+	select {
+	case <-g:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func TestABacklogStaysInTheStore(t *testing.T) {
+	const people = 700
+	h, open := newHost(t), make(gate)
+	var connected atomic.Int32
+	h.beforeConnect = func(ctx context.Context, _ string) error {
+		connected.Add(1)
+		return open.wait(ctx)
+	}
+	for i := range people {
+		require.NoError(t, h.engine.For(strconv.Itoa(i)).Wake(t.Context()))
+		h.people[strconv.Itoa(i)] = person{inbox: checkintest.NewSource("Mail"), phone: checkintest.NewTeller("phone")}
+	}
+	h.startNode(riverrun.Options{Workers: 4})
+	h.startNode(riverrun.Options{Workers: 4})
+	h.awaitRounds(4)
+
+	assert.InDelta(t, 500, h.jobs("kind = 'checkins_task' AND state = 'available'"), 50)
+	assert.Zero(t, h.jobs(`kind = 'checkins_task' AND state = 'available' AND args IN
+		(SELECT args FROM river_job WHERE state = 'available' GROUP BY args HAVING count(*) > 1)`), "no task waits twice")
+	assert.Zero(t, h.jobs("args - 'owner' <> '{}'"), "jobs hold only ids")
+
+	close(open)
+	h.await("the backlog drains", func() bool { return connected.Load() >= people && h.jobs("kind = 'checkins_task'") == 0 })
+}
+
+func TestAPersonWhoHangsOrFloodsDelaysNobodyElse(t *testing.T) {
+	h, never := newHost(t), make(gate)
+	var hanging atomic.Bool
+	h.judge.Script(func(ctx context.Context, q judge.Question) (judge.Answer, error) {
+		if q.Things[0].Title == "Flood" {
+			hanging.Store(true)
+			return judge.Answer{}, never.wait(ctx)
+		}
+		return h.judge.ByRules(q), nil
+	})
+	ben := h.add("ben")
+	for i := range 500 {
+		ben.inbox.Add(checkintest.Mail("List", "Flood", "Message "+strconv.Itoa(i)))
+	}
+	h.startNode(riverrun.Options{Workers: 2})
+	h.await("ben's question hangs", hanging.Load)
+	for range 20 {
+		require.NoError(t, ben.Wake(t.Context()))
+	}
+
+	anna := h.add("anna")
+	h.delayFlight(anna)
+	h.awaitTold(anna)
+	status, err := ben.Status(t.Context())
+	require.NoError(t, err)
+	assert.True(t, status.Looking)
+}
+
+func TestADeadNodesJobsHoldNobodyBack(t *testing.T) {
+	h := newHost(t)
+	stop := h.startNode(riverrun.Options{})
+	h.awaitRounds(1)
+	stop()
+
+	// These are the rows that a node leaves when it is killed in the middle of a round and of a look.
+	_, err := h.pool.Exec(t.Context(), `
+		INSERT INTO river_job (kind, queue, args, max_attempts) VALUES ('checkins_task', 'checkins', '{"owner": "anna"}', 1);
+		UPDATE river_job SET state = 'running', attempt = 1, attempted_at = now() - interval '11 seconds' WHERE state = 'available'`)
+	require.NoError(t, err)
+	anna := h.add("anna")
+	h.delayFlight(anna)
+	h.startNode(riverrun.Options{})
+	h.awaitTold(anna)
+}
+
+func TestWorkGoesOnWhileRiversLeaderIsDead(t *testing.T) {
+	h := newHost(t)
+	stop := h.startNode(riverrun.Options{})
+	h.awaitRounds(1)
+	stop()
+
+	_, err := h.pool.Exec(t.Context(), `
+		DELETE FROM river_leader;
+		INSERT INTO river_leader (leader_id, elected_at, expires_at) VALUES ('dead', now(), now() + interval '1 hour');
+		UPDATE river_job SET state = 'available', attempt = 0 WHERE state = 'running'`)
+	require.NoError(t, err)
+	h.startNode(riverrun.Options{})
+	anna := h.add("anna")
+	h.delayFlight(anna)
+	h.awaitTold(anna)
+}
+
+func TestASpareDispatcherRetires(t *testing.T) {
+	h := newHost(t)
+	h.startNode(riverrun.Options{})
+	h.awaitRounds(1)
+	_, err := h.pool.Exec(t.Context(), `INSERT INTO river_job (kind, queue, args, max_attempts)
+		SELECT 'checkins_dispatch', 'checkins_dispatch', '{}', 1 FROM generate_series(1, 3)`)
+	require.NoError(t, err)
+	h.await("one dispatcher is left", func() bool { return h.jobs("kind = 'checkins_dispatch'") == 1 })
+	h.awaitRounds(1)
+}
+
+// unreadable cannot read one owner's records until it is mended.
+type unreadable struct {
+	store.Store
+	owner    string
+	mended   atomic.Bool
+	attempts atomic.Int32
+}
+
+func (u *unreadable) Read(ctx context.Context, owner string, ranges ...store.Range) ([]store.Record, error) {
+	if owner == u.owner && !u.mended.Load() {
+		u.attempts.Add(1)
+		return nil, errors.New("a secret cause")
+	}
+	return u.Store.Read(ctx, owner, ranges...)
+}
+
+func TestAFailedTaskPausesAndIsTriedAgain(t *testing.T) {
+	h := newHost(t)
+	anna, ben := h.add("anna"), h.add("ben")
+	h.delayFlight(ben)
+	h.delayFlight(anna)
+	records := &unreadable{Store: h.options.Store, owner: "ben"}
+	h.startOn(h.pool, records, riverrun.Options{})
+	h.awaitTold(anna)
+	h.awaitRounds(3)
+
+	assert.Equal(t, 1, h.jobs("args->>'owner' = 'ben'"))
+	assert.Zero(t, h.jobs("river_job::text LIKE '%secret%'"))
+	assert.Positive(t, records.attempts.Load())
+	records.mended.Store(true)
+	h.awaitTold(ben)
+}
