@@ -128,10 +128,10 @@ var statuses = []struct {
 	status int
 	causes []error
 }{
-	{http.StatusBadRequest, []error{checkin.ErrInvalid, orders.ErrInvalid, guard.ErrInvalid, process.ErrInvalid, spend.ErrInvalid, connections.ErrInvalid}},
+	{http.StatusBadRequest, []error{checkin.ErrInvalid, orders.ErrInvalid, guard.ErrInvalid, process.ErrInvalid, process.ErrFixed, spend.ErrInvalid, connections.ErrInvalid}},
 	{http.StatusNotFound, []error{checkin.ErrNotFound, orders.ErrNotFound, guard.ErrNotFound, connections.ErrNotFound}},
 	{http.StatusConflict, []error{
-		checkin.ErrDuplicate, checkin.ErrBusy, checkin.ErrNoModel, orders.ErrLimit, process.ErrFixed,
+		checkin.ErrDuplicate, checkin.ErrBusy, checkin.ErrNoModel, orders.ErrLimit,
 		guard.ErrState, guard.ErrBlocked, spend.ErrPlanFull, routine.ErrExists, digest.ErrConflict, connections.ErrConflict,
 	}},
 	{http.StatusTooManyRequests, []error{checkin.ErrQueueFull, guard.ErrFull}},

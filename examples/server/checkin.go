@@ -28,7 +28,7 @@ func (s *server) checkInRoutes() []route {
 		{"POST /api/doctor/repair", person, 200, s.lasting(gives(s.repair)), "Look again, and say whether that mended anything."},
 		{"GET /api/spending", assistant, 200, gives(s.me.Spending), "Report the limits and 13 months of spending, by day and by process key."},
 		{"GET /api/process-keys", assistant, 200, lists("keys", s.me.ProcessKeys), "List each kind of work with its tier."},
-		{"PUT /api/process-keys/{id}", person, 200, takes(s.setTier), "Route a kind of work to a tier. 409 for a fixed or locked key."},
+		{"PUT /api/process-keys/{id}", person, 200, takes(s.setTier), "Route a kind of work to a tier. 400 for a fixed or locked key."},
 		{"GET /api/backup", person, 200, gives(s.me.Backup), "Export what the person would miss. It holds no secret."},
 		{"POST /api/backup", person, 200, large(calls(s.me.Restore)), "Restore a backup."},
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/examples/server/connections"
+	"github.com/checkins/checkins/examples/server/modelflag"
 )
 
 // config is the flags and the environment. Secrets come only from the
@@ -25,7 +26,7 @@ type config struct {
 	printNotices, allowPrivatePush  bool
 	google                          connections.Google
 
-	model, fallback, medium, high modelChoice
+	model, fallback, medium, high modelflag.Choice
 	questionTimeout               time.Duration
 
 	token, agentToken, readToken string
@@ -53,10 +54,10 @@ func readConfig(args []string, getenv func(string) string) (config, error) {
 	f.StringVar(&c.google.ClientID, "google-client-id", secret("GOOGLE_CLIENT_ID"), "the OAuth client `id` for Connect Google")
 	f.StringVar(&c.google.Endpoint, "google-endpoint", "", "a `URL` that stands in for every Google host, for tests")
 	f.DurationVar(&c.questionTimeout, "question-timeout", 45*time.Second, "how long one question to a model may take")
-	c.model.register(f, "", offlineJudge, "the check-in's model")
-	c.fallback.register(f, "fallback-", "", "the model that judges while the first is down")
-	c.medium.register(f, "medium-", "", "the model for work of the medium tier")
-	c.high.register(f, "high-", "", "the model for work of the high tier")
+	c.model.Register(f, "", modelflag.Words, "the check-in's model")
+	c.fallback.Register(f, "fallback-", "", "the model that judges while the first is down")
+	c.medium.Register(f, "medium-", "", "the model for work of the medium tier")
+	c.high.Register(f, "high-", "", "the model for work of the high tier")
 	if err := f.Parse(args); err != nil {
 		return c, err
 	}

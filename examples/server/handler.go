@@ -176,7 +176,9 @@ func readJSON(r *http.Request, into any) error {
 	}
 	err = decodeStrictly(data, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return refuse(http.StatusBadRequest, "the JSON field %q cannot be this %.40s", wrong.Field, wrong.Value)
+		// The path may start with the Go name of an embedded struct.
+		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
+		return refuse(http.StatusBadRequest, "the JSON field %q cannot be this %.40s", field, wrong.Value)
 	} else if err != nil {
 		return refuse(http.StatusBadRequest, "the JSON body is not valid: %.300s", strings.TrimPrefix(err.Error(), "json: "))
 	}

@@ -88,6 +88,9 @@ func (types schemas) operation(rt route) object {
 	operation := object{"summary": rt.summary, "x-access": rt.access, "responses": object{
 		fmt.Sprint(rt.status): answer, "default": object{"$ref": "#/components/responses/Error"},
 	}}
+	if rt.pattern == "POST /api/routines" {
+		operation["responses"].(object)["202"] = object{"description": "It waits for the person.", "content": asJSON(types.of(reflect.TypeFor[awaitingApproval]()))}
+	}
 	var parameters []object
 	for _, name := range wildcard.FindAllStringSubmatch(rt.pattern, -1) {
 		parameters = append(parameters, object{"name": name[1], "in": "path", "required": true, "schema": object{"type": "string"}})

@@ -28,23 +28,34 @@ func (s *server) routineRoutes() []route {
 	}
 }
 
-func (s *server) addRoutine(ctx context.Context, custom routine.Custom) (added routine.Status, err error) {
-	if caller := callerOf(ctx); caller != guard.Owner {
-		input, err := json.Marshal(custom)
-		if err != nil {
-			return added, err
-		}
-		verdict, err := s.guard.Request(ctx, guard.Action{Tool: guard.CreateRoutine, Input: input, Caller: caller})
-		switch {
-		case err != nil:
-			return added, err
-		case verdict.Decision == guard.Ask:
-			return added, awaitingApproval{verdict.ApprovalID, verdict.Reason}
-		case verdict.Decision != guard.Allow:
-			return added, refuse(http.StatusForbidden, "%s", verdict.Reason)
+func (s *server) addRoutine(ctx context.Context, custom routine.Custom) (routine.Status, error) {
+	if callerOf(ctx) != guard.Owner {
+		if err := s.askToAdd(ctx, custom); err != nil {
+			return routine.Status{}, err
 		}
 	}
 	return s.routines.Add(ctx, custom)
+}
+
+// askToAdd returns nil only if the person has approved exactly this routine.
+func (s *server) askToAdd(ctx context.Context, custom routine.Custom) error {
+	if err := custom.Validate(); err != nil {
+		return err
+	}
+	input, err := json.Marshal(custom)
+	if err != nil {
+		return err
+	}
+	verdict, err := s.guard.Request(ctx, guard.Action{Tool: guard.CreateRoutine, Input: input, Caller: callerOf(ctx)})
+	switch {
+	case err != nil:
+		return err
+	case verdict.Decision == guard.Ask:
+		return awaitingApproval{verdict.ApprovalID, verdict.Reason}
+	case verdict.Decision != guard.Allow:
+		return refuse(http.StatusForbidden, "%s", verdict.Reason)
+	}
+	return nil
 }
 
 // addApprovedRoutine uses up an approval, and adds exactly the routine that the person saw.

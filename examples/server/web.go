@@ -18,11 +18,22 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 // handler is everything that the server answers.
 func (s *server) handler() http.Handler {
-	api := s.authenticate(s.sameOrigin(s.api()))
+	api, tools, open := s.authenticate(s.sameOrigin(s.api())), s.authenticate(s.sameOrigin(s.mcp())), s.open()
+	return s.protect(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
+		case "api":
+			api.ServeHTTP(w, r)
+		case "mcp":
+			tools.ServeHTTP(w, r)
+		default:
+			open.ServeHTTP(w, r)
+		}
+	}))
+}
+
+// open is what needs no token.
+func (s *server) open() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/api", api)
-	mux.Handle("/api/", api)
-	mux.Handle("/mcp", s.authenticate(s.sameOrigin(s.mcp())))
 	mux.Handle("POST /sign-in", s.sameOrigin(http.HandlerFunc(s.signIn)))
 	mux.Handle("POST /sign-out", s.sameOrigin(http.HandlerFunc(s.signOut)))
 	mux.HandleFunc("GET "+googleCallback, s.finishGoogle)
@@ -32,8 +43,8 @@ func (s *server) handler() http.Handler {
 	mux.HandleFunc("GET /openapi.json", func(w http.ResponseWriter, r *http.Request) {
 		http.ServeFileFS(w, r, files, "openapi.json")
 	})
-	mux.HandleFunc("/", s.page)
-	return s.protect(mux)
+	mux.HandleFunc("GET /", s.page)
+	return mux
 }
 
 // page serves the embedded page, which holds no data and so needs no token.

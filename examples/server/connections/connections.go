@@ -98,12 +98,7 @@ func Open(opts Options) (*Set, error) {
 		}
 	}
 	for i, spec := range opts.Fixed {
-		e, err := s.build(spec)
-		if err == nil {
-			e.ID, e.Fixed = fmt.Sprint("flag", i+1), true
-			err = s.state.put(e)
-		}
-		if err != nil {
+		if _, err := s.addTo(&s.state, spec, fmt.Sprint("flag", i+1), true); err != nil && !errors.Is(err, errTwice) {
 			return nil, fmt.Errorf("%s: %w", spec.Kind, err)
 		}
 	}
@@ -179,14 +174,22 @@ func (st *state) find(id string) (*entry, error) {
 	return nil, fmt.Errorf("%w: %.40q", ErrNotFound, id)
 }
 
-// put adds e, or replaces the entry with its id.
-func (st *state) put(e entry) error {
+// taken returns a name of e's that another entry has, or "".
+func (st *state) taken(e entry) string {
 	for _, other := range st.Entries {
 		for _, name := range e.Names {
 			if other.ID != e.ID && other.Role == e.Role && slices.Contains(other.Names, name) {
-				return fmt.Errorf("%w: there is already a %s named %q, so give this one another name", ErrConflict, e.Role, name)
+				return name
 			}
 		}
+	}
+	return ""
+}
+
+// put adds e, or replaces the entry with its id.
+func (st *state) put(e entry) error {
+	if name := st.taken(e); name != "" {
+		return fmt.Errorf("%w: there is already a %s named %q", ErrConflict, e.Role, name)
 	}
 	if old, err := st.find(e.ID); err == nil {
 		*old = e

@@ -16,20 +16,42 @@ const maxName = 100
 // Spec describes a connection of one of the [Kinds].
 type Spec struct {
 	Kind string `json:"kind"`
-	// Name is by default the kind's own choice.
+	// Name is by default the kind's own choice, with a number if that is taken.
 	Name string `json:"name,omitempty"`
 	// Fields holds a value for each of the kind's fields that is set.
 	Fields map[string]string `json:"fields"`
 }
 
 // Add checks a connection's settings and keeps it. It makes no request: see [Set.Test].
-func (s *Set) Add(spec Spec) (Connection, error) {
+func (s *Set) Add(spec Spec) (added Connection, err error) {
+	if err := checkName(spec.Name); err != nil {
+		return added, err
+	}
+	err = s.change(func(st *state) error {
+		added, err = s.addTo(st, spec, rand.Text(), false)
+		return err
+	})
+	return added, err
+}
+
+var errTwice = fmt.Errorf("%w: there is already one with these settings", ErrConflict)
+
+// addTo numbers a default name that is taken, as in "slack 2".
+func (s *Set) addTo(st *state, spec Spec, id string, fixed bool) (Connection, error) {
 	e, err := s.build(spec)
 	if err != nil {
 		return Connection{}, err
 	}
-	e.ID = rand.Text()
-	return e.Connection, s.change(func(st *state) error { return st.put(e) })
+	if slices.ContainsFunc(st.Entries, func(old entry) bool { return old.Kind == e.Kind && maps.Equal(old.fields(), e.fields()) }) {
+		return Connection{}, errTwice
+	}
+	for n, standard := 2, e.Names[0]; strings.TrimSpace(spec.Name) == "" && st.taken(e) != ""; n++ {
+		if e, err = s.build(Spec{spec.Kind, fmt.Sprint(standard, " ", n), spec.Fields}); err != nil {
+			return Connection{}, err
+		}
+	}
+	e.ID, e.Fixed = id, fixed
+	return e.Connection, st.put(e)
 }
 
 // Replace gives a connection new settings, such as a new password.
@@ -88,9 +110,6 @@ func (s *Set) build(spec Spec) (entry, error) {
 	kind, name := kinds[i], strings.TrimSpace(spec.Name)
 	e, err := kind.entry(spec.Fields)
 	if err == nil {
-		err = checkName(name)
-	}
-	if err == nil {
 		e.live, err = kind.build(values{name: name, dataDir: s.opts.Dir, fields: e.fields()})
 	}
 	if err != nil {
@@ -102,7 +121,7 @@ func (s *Set) build(spec Spec) (entry, error) {
 
 func checkName(name string) error {
 	if utf8.RuneCountInString(name) > maxName || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("a name is one line of at most %d characters", maxName)
+		return fmt.Errorf("%w: a name is one line of at most %d characters", ErrInvalid, maxName)
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (s *Set) Subscribe(sub webpush.Subscription, label string) (Connection, err
 	}
 	id, label := sub.Name(), cmp.Or(strings.TrimSpace(label), "Device")
 	if err := checkName(label); err != nil {
-		return Connection{}, fmt.Errorf("%w: %w", ErrInvalid, err)
+		return Connection{}, err
 	}
 	e := entry{
 		Connection: Connection{

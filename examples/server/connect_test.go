@@ -1,0 +1,142 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/examples/server/connections"
+	"github.com/checkins/checkins/internal/googletest"
+	"github.com/checkins/checkins/internal/servertest"
+	"github.com/checkins/checkins/sources/gcal"
+	"github.com/checkins/checkins/sources/gmail"
+)
+
+func TestConnectionsAreAddedTestedAndRemovedWhileItRuns(t *testing.T) {
+	s, hook, dir := start(t, servertest.Options{}), newWebhook(t), t.TempDir()
+	add := func(kind, field, value string) string {
+		spec := connections.Spec{Kind: kind, Fields: map[string]string{field: value}}
+		return " /api/connections/" + call[connections.Connection](s, 201, "POST /api/connections", spec).ID
+	}
+	s.order(flightOrder)
+	channel, source := add("webhook", "url", hook.URL+"/s3cret"), add("maildir", "dir", dir)
+	assert.True(t, call[connections.Result](s, 200, "POST"+source+"/test", nil).OK)
+	sent := call[connections.Result](s, 200, "POST"+channel+"/test", nil)
+	require.Len(t, hook.Notices(), 1)
+	assert.Equal(t, sent.NoticeID, hook.Notices()[0].ID)
+
+	s = s.restart()
+	s.Inbox = dir
+	s.dropFlightMail("airline")
+	assert.Len(t, s.look().Sources, 2)
+	assert.Contains(t, hook.Matches(), "Your trip")
+	for _, shown := range []string{"connections", "checkin", "doctor", "backup"} {
+		assert.NotContains(t, s.answer(200, "GET /api/"+shown, nil), "s3cret", shown)
+	}
+
+	s.answer(204, "DELETE"+source, nil)
+	assert.Len(t, s.look().Sources, 1)
+	s.refused(409, "DELETE /api/connections/flag1", nil, "flags")
+	s.refused(400, "PUT"+channel, connectionFields{}, `"url" is required`)
+}
+
+func TestADeviceSubscribesAcknowledgesAndIsNamedWhenGone(t *testing.T) {
+	var gone atomic.Bool
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		if gone.Load() {
+			w.WriteHeader(http.StatusGone)
+		}
+	}))
+	defer service.Close()
+	s := start(t, servertest.Options{Args: []string{"-allow-private-push"}})
+	s.order(flightOrder)
+	key := call[pushKey](s, 200, "GET /api/push", nil).PublicKey
+	body := fmt.Sprintf(`{"endpoint": %q, "expirationTime": null, "keys": {"p256dh": %q, "auth": "AAAAAAAAAAAAAAAAAAAAAA"}, "label": "Phone"}`, service.URL, key)
+	device := call[connections.Connection](s, 201, "POST /api/push/subscriptions", body)
+	sent := call[connections.Result](s, 200, "POST /api/connections/"+device.ID+"/test", nil)
+	s.answer(204, "POST /api/push/ack", acknowledgement{sent.NoticeID, device.Names[0]})
+
+	gone.Store(true)
+	s.dropFlightMail("airline")
+	s.look()
+	assert.Contains(t, s.answer(200, "GET /api/doctor", nil), "Notifications to "+device.Names[0]+" ended")
+	assert.Empty(t, s.look().Channels)
+}
+
+// visitGoogle presses Connect Google, agrees, and returns the address that Google sends the browser back to.
+func (s running) visitGoogle() string {
+	consent, err := url.Parse(call[link](s, 200, "POST /api/google/connect", `{}`).URL)
+	require.NoError(s.t, err)
+	assert.Equal(s.t, gmail.Scope+" "+gcal.Scope, consent.Query().Get("scope"))
+	_, header := browse(s.t, "GET", consent.String(), nil)
+	return header.Get("Location")
+}
+
+// comeBack arrives as a browser does from Google: cross-site and without the session.
+func (s running) comeBack(callback string) string {
+	_, header := browse(s.t, "GET", callback, map[string][]string{"Sec-Fetch-Site": {"cross-site"}})
+	location, err := url.QueryUnescape(header.Get("Location"))
+	require.NoError(s.t, err)
+	return location
+}
+
+func withGoogle(t *testing.T) (running, *servertest.Google) {
+	google := servertest.NewGoogle()
+	t.Cleanup(google.Close)
+	return start(t, servertest.Options{Args: google.Args()}), google
+}
+
+func TestGoogleIsConnectedReconnectedAndDisconnected(t *testing.T) {
+	s, google := withGoogle(t)
+	s.order(flightOrder)
+	callback := s.visitGoogle()
+	require.Equal(t, "/?google=connected", s.comeBack(callback))
+	assert.Contains(t, s.comeBack(callback), "already used")
+	require.Len(t, s.look().Sources, 3)
+
+	secrets := filepath.Join(s.opts.Data, "connections.json")
+	assertPrivate(t, secrets)
+	saved, err := os.ReadFile(secrets)
+	require.NoError(t, err)
+	assert.Contains(t, string(saved), `"access_token": "access"`, "the refreshed token is saved")
+	assert.Contains(t, string(saved), servertest.RefreshToken)
+	assert.NotContains(t, s.answer(200, "GET /api/connections", nil), servertest.RefreshToken)
+
+	s = s.restart()
+	google.Account.Revoke()
+	google.Account.Deliver(googletest.Mail{Subject: "Your trip", Body: "Your flight has changed."})
+	assert.Contains(t, s.answer(200, "POST /api/checkin/look", nil), `"needsYou":true`)
+	require.Equal(t, "/?google=connected", s.comeBack(s.visitGoogle()))
+	assert.NotContains(t, s.answer(200, "POST /api/checkin/look", nil), `"needsYou":true`)
+	assert.Contains(t, s.answer(200, "GET /api/checkin/told", nil), "Your trip", "what came meanwhile is caught up")
+
+	s.answer(204, "DELETE /api/connections/google-"+googletest.Address, nil)
+	assert.Equal(t, []string{servertest.RefreshToken}, google.Revoked())
+	assert.Len(t, s.look().Sources, 1)
+	saved, err = os.ReadFile(secrets)
+	require.NoError(t, err)
+	assert.NotContains(t, string(saved), servertest.RefreshToken)
+}
+
+func TestGoogleIsWatchedOnlyAsFarAsItWasGranted(t *testing.T) {
+	s, google := withGoogle(t)
+	assert.Contains(t, s.comeBack(s.URL+googleCallback+"?code=x&state=guess"), "googleError")
+	google.GrantOnly("openid")
+	assert.Contains(t, s.comeBack(s.visitGoogle()), "no permission was ticked")
+
+	google.GrantOnly(gcal.Scope)
+	require.Equal(t, "/?google=connected", s.comeBack(s.visitGoogle()))
+	listed := s.answer(200, "GET /api/connections", nil)
+	assert.Contains(t, listed, "Google Calendar")
+	assert.NotContains(t, listed, "Gmail")
+
+	start(t, servertest.Options{}).refused(409, "POST /api/google/connect", `{}`, "-google-client-id")
+}

@@ -1,0 +1,141 @@
+package connections_test
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/examples/server/connections"
+)
+
+type fields = map[string]string
+
+func open(t *testing.T, opts connections.Options) *connections.Set {
+	t.Helper()
+	set, err := connections.Open(opts)
+	require.NoError(t, err)
+	return set
+}
+
+func person(t *testing.T, set *connections.Set) checkin.Person {
+	t.Helper()
+	p, err := set.Connect(t.Context(), "me")
+	require.NoError(t, err)
+	return p
+}
+
+func TestEveryKindIsAddedTwiceKeptAndRemoved(t *testing.T) {
+	// Nothing here is contacted: adding makes no request.
+	forms := map[string]func(n string) fields{
+		"imap":     func(n string) fields { return fields{"address": "imap.example", "username": n, "password": "s3cret"} },
+		"maildir":  func(n string) fields { return fields{"dir": "/mail/" + n} },
+		"ics":      func(n string) fields { return fields{"location": "https://cal.example/s3cret" + n} },
+		"folder":   func(n string) fields { return fields{"dir": "/notes/" + n} },
+		"git":      func(n string) fields { return fields{"dir": "/code/" + n, "branches": "main, release/*"} },
+		"github":   func(n string) fields { return fields{"token": "s3cret" + n} },
+		"notion":   func(n string) fields { return fields{"token": "s3cret" + n} },
+		"feed":     func(n string) fields { return fields{"url": " https://feed.example/s3cret" + n + "\n"} },
+		"telegram": func(n string) fields { return fields{"token": "1:s3cret", "chatId": n} },
+		"slack":    func(n string) fields { return fields{"url": "https://hooks.example/s3cret" + n} },
+		"discord":  func(n string) fields { return fields{"url": "https://hooks.example/s3cret" + n} },
+		"ntfy":     func(n string) fields { return fields{"topic": "s3cret" + n} },
+		"email": func(n string) fields {
+			return fields{"host": "smtp.example", "to": n + "@example.com", "username": "me", "password": "s3cret"}
+		},
+		"webhook": func(n string) fields { return fields{"url": "https://hooks.example/s3cret" + n} },
+		"file":    func(n string) fields { return fields{"file": n + ".jsonl"} },
+	}
+	for _, kind := range connections.Kinds() {
+		t.Run(kind.Name, func(t *testing.T) {
+			if _, err := exec.LookPath("git"); err != nil && kind.Name == "git" {
+				t.Skip("git is not installed")
+			}
+			opts := connections.Options{Dir: t.TempDir()}
+			set := open(t, opts)
+			for _, n := range []string{"1", "2"} {
+				_, err := set.Add(connections.Spec{Kind: kind.Name, Fields: forms[kind.Name](n)})
+				require.NoError(t, err)
+			}
+			list := set.List()
+			assert.NotEqual(t, list[0].Names, list[1].Names)
+			shown, err := json.Marshal(list)
+			require.NoError(t, err)
+			assert.NotContains(t, string(shown), "s3cret")
+
+			set = open(t, opts)
+			assert.Equal(t, list, set.List())
+			require.NoError(t, set.Remove(list[0].ID))
+			if p := person(t, set); kind.Role == connections.Source {
+				require.Len(t, p.Sources, 1)
+				assert.Equal(t, list[1].Names[0], p.Sources[0].Name())
+			} else {
+				require.Len(t, p.Tellers, 1)
+				assert.Equal(t, list[1].Names[0], p.Tellers[0].Name())
+			}
+		})
+	}
+}
+
+func TestABadFormIsRefusedWithItsCause(t *testing.T) {
+	set := open(t, connections.Options{Dir: t.TempDir()})
+	good := connections.Spec{Kind: "file", Name: "log", Fields: fields{"file": "a.jsonl"}}
+	_, err := set.Add(good)
+	require.NoError(t, err)
+	for cause, spec := range map[string]connections.Spec{
+		"no kind named":      {Kind: "pigeon"},
+		`no field "path"`:    {Kind: "file", Fields: fields{"path": "a"}},
+		`"file" is required`: {Kind: "file", Fields: fields{"file": " "}},
+		"notices folder":     {Kind: "file", Fields: fields{"file": "../token"}},
+		"port must be":       {Kind: "email", Fields: fields{"host": "smtp.example", "to": "me@example.com", "port": "high"}},
+		"one line":           {Kind: "file", Name: "a\nb", Fields: fields{"file": "b"}},
+		`named "log"`:        {Kind: "file", Name: "log", Fields: fields{"file": "b"}},
+		"these settings":     {Kind: "file", Fields: good.Fields},
+	} {
+		_, err := set.Add(spec)
+		assert.ErrorContains(t, err, cause)
+	}
+	assert.Len(t, set.List(), 1)
+}
+
+func TestReplacingTheFieldsMendsASourceAndKeepsItsName(t *testing.T) {
+	set, dir := open(t, connections.Options{Dir: t.TempDir()}), t.TempDir()
+	added, err := set.Add(connections.Spec{Kind: "folder", Fields: fields{"dir": filepath.Join(dir, "missing")}})
+	require.NoError(t, err)
+	result, err := set.Test(t.Context(), added.ID)
+	require.NoError(t, err)
+	assert.False(t, result.OK)
+	assert.NotEmpty(t, result.Error)
+
+	replaced, err := set.Replace(added.ID, fields{"dir": dir})
+	require.NoError(t, err)
+	assert.Equal(t, added.Names, replaced.Names)
+	result, err = set.Test(t.Context(), added.ID)
+	require.NoError(t, err)
+	assert.True(t, result.OK)
+}
+
+func TestFixedConnectionsAreNamedApartAndNeverSaved(t *testing.T) {
+	calendar := func(path string) connections.Spec {
+		return connections.Spec{Kind: "ics", Fields: fields{"location": path}}
+	}
+	dir := t.TempDir()
+	set := open(t, connections.Options{Dir: dir, Fixed: []connections.Spec{calendar("/a/basic.ics"), calendar("/b/basic.ics"), calendar("/a/basic.ics")}})
+	require.Len(t, set.List(), 2)
+	assert.Equal(t, []string{"basic.ics 2"}, set.List()[1].Names)
+	_, err := set.PushKey()
+	require.NoError(t, err)
+	assert.Empty(t, open(t, connections.Options{Dir: dir}).List())
+}
+
+func TestADamagedFileIsRefusedUntouched(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "connections.json")
+	require.NoError(t, os.WriteFile(path, []byte(`{"connections": [`), 0o600))
+	_, err := connections.Open(connections.Options{Dir: filepath.Dir(path)})
+	require.ErrorContains(t, err, path)
+}
