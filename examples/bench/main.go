@@ -26,6 +26,7 @@ func commands() []command {
 	return []command{
 		{"eval", "matches, false notices and cost on a labelled inbox, with any model", runEval},
 		{"tokens", "the tokens that a labelled inbox costs, without a model", runTokens},
+		{"people", "quiet looks a second, memory and the cost of a tick for many people on PostgreSQL", runPeople},
 	}
 }
 
