@@ -67,6 +67,13 @@ func (o *Owner) ExpectAgentWrite(ctx context.Context, write AgentWrite) error {
 	})
 }
 
+// AgentWroteSince reports whether the assistant was marked as changing a resource after a time.
+func (w *Workspace) AgentWroteSince(ctx context.Context, source, resource string, since time.Time) (bool, error) {
+	marks, err := records.List[agentWrite](ctx, w.owner.space, store.Prefix(agentWritePrefix(source, resource)).Last(1))
+	// A mark comes a little before its write.
+	return len(marks) > 0 && marks[0].Value.At.After(since.Add(-time.Minute)), err
+}
+
 // claimAgentWrite reports whether a change was marked as the assistant's. A mark serves one change.
 func (t *txn) claimAgentWrite(by claimant, source string, change sources.Thing) (bool, error) {
 	if change.Resource == "" || !change.StartsAt.IsZero() {

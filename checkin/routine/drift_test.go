@@ -7,7 +7,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
+	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/checkintest"
 	"github.com/checkins/checkins/checkin/routine"
 	"github.com/checkins/checkins/sources"
@@ -54,5 +56,22 @@ func TestTheTodayRefreshFiresOnDrift(t *testing.T) {
 		w.until(5, 12, 0)
 		assert.Equal(t, []string{"Tue 07:00", "Tue 14:15"}, w.times(refresh))
 		assert.Equal(t, []routine.Outcome{routine.Done, routine.Done}, w.outcomes(refresh))
+	}, func(w *world) { w.Person.Sources = append(w.Person.Sources, c) })
+}
+
+func TestTheAssistantsOwnCalendarEditIsNoDrift(t *testing.T) {
+	c := &calendar{Source: checkintest.NewSource("calendar")}
+	c.set()
+	run(t, func(t *testing.T, w *world) {
+		w.turnOn(morning, refresh)
+		w.until(4, 9, 5)
+		require.NoError(t, w.Me.ExpectAgentWrite(t.Context(), checkin.AgentWrite{Source: "calendar", Resource: "focus"}))
+		c.set(sources.Event{Title: "Focus", Start: january(4, 15, 0), Resource: "focus"})
+		w.until(4, 10, 5)
+		assert.Empty(t, w.calls(refresh))
+
+		c.set(sources.Event{Title: "Focus", Start: january(4, 16, 0), Resource: "focus"})
+		w.until(4, 11, 0)
+		assert.Equal(t, []string{"Tue 10:15"}, w.times(refresh))
 	}, func(w *world) { w.Person.Sources = append(w.Person.Sources, c) })
 }

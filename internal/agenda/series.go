@@ -98,7 +98,7 @@ func within(all []Series, w sources.Window) []listed {
 func Events(all []Series, w sources.Window) []sources.Event {
 	var events []sources.Event
 	for _, o := range within(all, w) {
-		events = append(events, sources.Event{Title: o.Title, Start: o.Start.In(w.Zone), End: o.End.In(w.Zone), AllDay: o.AllDay})
+		events = append(events, sources.Event{Title: o.Title, Start: o.Start.In(w.Zone), End: o.End.In(w.Zone), AllDay: o.AllDay, Resource: o.Resource})
 	}
 	return events
 }

@@ -199,7 +199,7 @@ func TestAllDayEventsStartAtThePersonsMidnight(t *testing.T) {
 	a := newAccount(t, allDay("holiday", "2020-03-02", "2020-03-03"), allDay("before", "2020-03-01", "2020-03-03"))
 	events, err := a.source.Events(t.Context(), sources.Window{From: from, To: from.Add(time.Hour), Zone: auckland})
 	require.NoError(t, err)
-	assert.Equal(t, []sources.Event{{Title: "holiday", Start: from, End: from.Add(day), AllDay: true}}, events)
+	assert.Equal(t, []sources.Event{{Title: "holiday", Start: from, End: from.Add(day), AllDay: true, Resource: "holiday"}}, events)
 }
 
 func BenchmarkQuietCheck(b *testing.B) {
