@@ -162,7 +162,7 @@ func (p *pass) begin() error {
 	}
 	p.heedRings()
 	p.keepWatchers()
-	return inTurn(p.scheduleJobs, p.endMayOrders, p.sweep)
+	return inTurn(p.sweep, p.scheduleJobs, p.endMayOrders)
 }
 
 func inTurn(steps ...func() error) error {

@@ -221,3 +221,16 @@ func TestAClockSetBackDoesNotStopTheLooks(t *testing.T) {
 		}
 	})
 }
+
+func TestListenWakesAnOwnerForTheHostsOwnScheduler(t *testing.T) {
+	run(t, func(t *testing.T, w world) {
+		w.Stop()
+		go w.Me.Listen(w.ctx)
+		w.add(flightOrder)
+		w.Advance(5 * time.Second)
+		require.NoError(t, w.Engine.Tick(w.ctx))
+		w.Inbox.Add(delay(402))
+		require.NoError(t, w.Engine.Tick(w.ctx))
+		assert.Len(t, w.Phone.Matches(), 1)
+	})
+}

@@ -18,6 +18,8 @@ func (p *pass) sweep() error {
 		}
 	}
 	p.state.NextSweep = p.started.Add(day)
+	// Asking the jobs again heals a due time that a crash left stale.
+	p.state.Schedule = ""
 	return nil
 }
 

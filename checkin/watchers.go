@@ -24,12 +24,29 @@ type watcher struct {
 }
 
 // keepWatchers listens to the person's sources while there is a watch.
-func (p *pass) keepWatchers() {
-	var watched []sources.TriggerSource
-	if p.config.Watch != "" && !p.person.Paused {
-		watched = p.person.Sources
+func (p *pass) keepWatchers() { p.engine.watchers.Load().keep(p.Owner, p.watched()) }
+
+func (v *view) watched() []sources.TriggerSource {
+	if v.config.Watch == "" || v.person.Paused {
+		return nil
 	}
-	p.engine.watchers.Load().keep(p.Owner, watched)
+	return v.person.Sources
+}
+
+// Listen keeps the watchers of the person's sources until ctx ends, for a host that does not
+// call [CheckIns.Run]. It follows changes to their orders and connections within a few seconds.
+func (o *Owner) Listen(ctx context.Context) {
+	w := &watchers{ctx: ctx}
+	defer w.stop()
+	for ctx.Err() == nil {
+		if v, err := o.view(ctx); err == nil {
+			w.keep(o, v.watched())
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(2 * time.Second):
+		}
+	}
 }
 
 // keep starts and stops an owner's watchers to agree with their sources. Without Run, w is nil.
