@@ -42,8 +42,8 @@ type TrialMatch struct {
 }
 
 // Try judges up to 500 of the last week's things against an order that need not be kept.
-// The check-in keeps no text, so sources are read again; for one that is not a
-// [sources.Windower], the senders and titles in the trail are judged instead.
+// The check-in keeps no text, so sources are read again; where one is not a
+// [sources.Windower] or does not reach back a week, the trail's senders and titles stand in.
 func (o *Owner) Try(ctx context.Context, text string) (Trial, error) {
 	return o.try(ctx, text, func(v *view, trial *Trial) ([]row, error) { return v.lastWeek(ctx, trial) })
 }
@@ -86,20 +86,24 @@ func (o *Owner) try(ctx context.Context, text string, collect func(*view, *Trial
 func (v *view) lastWeek(ctx context.Context, trial *Trial) ([]row, error) {
 	now := v.now()
 	var rows []row
-	reread, known := map[string]bool{}, map[string]bool{}
+	// rereadFrom is how far back each source's answer reaches.
+	rereadFrom, known := map[string]time.Time{}, map[string]bool{}
 	week := sources.Window{From: now.Add(-tryPeriod), To: now.Add(time.Minute), Limit: 4 * maxTried}
 	for _, found := range v.between(ctx, week, func(sources.TriggerSource) bool { return true }) {
-		if reread[found.source] = found.err == nil; found.err != nil {
+		if found.err != nil {
 			trial.Failed = append(trial.Failed, Failure{found.source, plainly(found.err)})
 		}
 		for _, thing := range found.things {
+			rereadFrom[found.source] = earliest(rereadFrom[found.source], thing.At)
 			if key := seenKey(found.source, thing); !known[key] {
 				known[key], rows = true, append(rows, row{Source: found.source, Thing: thing})
 			}
 		}
 	}
 	trail, err := readPage(ctx, v.Owner, prefixTrail, Paging{Limit: maxTried}, true, func(entry TrailEntry) bool {
-		return !reread[entry.Source] && entry.At.After(week.From)
+		from, reread := rereadFrom[entry.Source]
+		// A file's time can be a little coarser than the clock that found it.
+		return entry.At.After(week.From) && (!reread || entry.At.Before(from.Add(-time.Second)))
 	})
 	for _, entry := range trail.Items {
 		rows = append(rows, row{Source: entry.Source, Thing: sources.Thing{From: entry.From, Title: entry.Title, At: entry.At}})

@@ -62,15 +62,17 @@ func New(opts Options) (*Source, error) {
 func (s *Source) Name() string { return s.name }
 
 // Between implements [sources.Windower]. It returns the oldest first. Each mail costs a request,
-// so Gmail's quota may refuse a window of more than about 250: set w.Limit.
+// so it gives at most the newest 200, which leaves the check-in some of the minute's quota.
 func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing, error) {
 	profile, err := s.users.GetProfile(me).Context(ctx).Do()
 	if err != nil {
 		return nil, googleapis.Explain(err)
 	}
+	const maxWindow = 200
+	w.Limit = min(cmp.Or(w.Limit, maxWindow), maxWindow)
 	r := reader{Source: s, address: profile.EmailAddress, zone: w.Zone}
 	var things []sources.Thing
-	full := func() bool { return w.Limit > 0 && len(things) >= w.Limit }
+	full := func() bool { return len(things) >= w.Limit }
 	query := fmt.Sprintf("%s before:%d", after(w.From), w.To.Unix()+1)
 	for token, first := "", true; (first || token != "") && !full(); first = false {
 		var ids []string
@@ -78,7 +80,7 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 			return nil, googleapis.Explain(err)
 		}
 		for len(ids) > 0 && !full() {
-			n := min(len(ids), cmp.Or(max(0, w.Limit-len(things)), bulkPage))
+			n := min(len(ids), w.Limit-len(things))
 			for _, got := range r.readAll(ctx, ids[:n]) {
 				if got.err != nil {
 					return nil, got.err
