@@ -133,3 +133,9 @@ func (t Tiers) For(tier process.Tier) (Priced, bool) {
 	}
 	return Priced{}, false
 }
+
+// Context is how many tokens a prompt and its reply may hold together. See [Spec.Context].
+func (m Priced) Context() int {
+	l, _ := m.Spec.listing()
+	return l.context
+}

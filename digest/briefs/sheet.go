@@ -1,7 +1,6 @@
 package briefs
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -40,7 +39,7 @@ func (w writer) newSheet(ctx context.Context, in routine.Input, task string) (sh
 	if err != nil {
 		return sheet{}, err
 	}
-	size := contextOf(model.Spec)
+	size := model.Context()
 	base := judge.Prompt{Key: in.Key, MaxTokens: min(mostReply, size/4)}
 	base.System = fmt.Sprintf("%s\nIt is now %s.\n", task, in.Now.Format("Monday 2 January 2006, 15:04"))
 	room := min(size-base.MaxTokens, w.opts.PromptTokens) - framing - fence.Tokens(base.System+dataRules) - itemFrame
@@ -59,13 +58,6 @@ func (w writer) newSheet(ctx context.Context, in routine.Input, task string) (sh
 		}
 	}
 	return sheet{model, base, room}, nil
-}
-
-func contextOf(spec judge.Spec) int {
-	if spec.Local {
-		return cmp.Or(spec.Context, 4_096)
-	}
-	return cmp.Or(spec.Context, 32_768)
 }
 
 // prompt fills the room with material inside a new fence, and says how many of the news it shows.
