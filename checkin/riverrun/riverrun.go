@@ -6,7 +6,7 @@
 // Due times stay in the engine's store. About twice a second, one River job turns the tasks that
 // are due into a job each, which any node may take. Jobs hold only ids, and losing one loses nothing.
 //
-// Sources' watchers are not kept: call Owner.Wake when a service reports a change.
+// Sources' watchers are not kept: call Owner.Wake when a service reports a change, or run Owner.Listen.
 package riverrun
 
 import (
