@@ -1,0 +1,93 @@
+// Starts the page: finds the screen in the address, keeps its data fresh, and draws it.
+
+import { get, put } from './lib/api.js';
+import { h, patch } from './lib/dom.js';
+import { browserZone, sentence } from './lib/format.js';
+import { closeSheet, paintSheet, sheetIsOpen } from './lib/sheet.js';
+import { app, outcomes } from './lib/state.js';
+import { openFinder } from './parts/finder.js';
+import { shell } from './parts/shell.js';
+import { takeGoogleResult } from './parts/google.js';
+import { screenAt } from './screens/index.js';
+import { signIn } from './screens/sign-in.js';
+
+const root = document.getElementById('app');
+
+/** The screen on show: { screen, id, query, data }. */
+let route;
+let signedOut = false;
+let trouble = '';
+let latest;
+let timer;
+
+async function load(wanted) {
+  app.about ??= await get('about');
+  const [status, { orders }, { approvals }, data] = await Promise.all([
+    get('checkin'), get('standing-orders'), get('approvals?state=pending'), wanted.screen.load?.(wanted) ?? {},
+  ]);
+  return { shared: { status: status.timeZone ? status : await adoptZone(status), orders, approvals }, data };
+}
+
+// If the server does not know this browser's zone, the doctor says that none is set.
+const adoptZone = (status) => put('checkin', { timeZone: browserZone() }).catch(() => status);
+
+// Of refreshes that overlap only the last counts, and the others wait for it.
+app.refresh = function refresh() {
+  clearTimeout(timer);
+  const wanted = route;
+  const own = load(wanted).catch((error) => ({ error })).then((result) => (own === latest ? accept(wanted, result) : latest));
+  latest = own;
+  return own;
+};
+
+function accept(wanted, { shared, data, error }) {
+  signedOut = error ? error.status === 401 || (signedOut && error.status === 0) : false;
+  trouble = error && !signedOut ? sentence(error.message) : '';
+  const arriving = !wanted.data && !error;
+  if (!error) {
+    Object.assign(app, shared);
+    wanted.data = data;
+  }
+  if (signedOut) {
+    app.about = null;
+    closeSheet();
+  } else if (!document.hidden) {
+    timer = setTimeout(app.refresh, app.status?.looking || app.local.looking ? 1000 : wanted.screen.refreshEvery ?? 5000);
+  }
+  app.paint();
+  if (arriving && wanted.followed && !sheetIsOpen()) root.querySelector('h1')?.focus({ preventScroll: true });
+}
+
+app.paint = function paint() {
+  const { screen, id, data } = route;
+  document.title = signedOut ? 'Sign in · Check-ins' : `${screen.title} · Check-ins`;
+  const content = data && h('div.screen', { key: `${screen.path}/${id}` }, screen.view(data, route));
+  patch(root, signedOut ? signIn() : shell(screen, trouble, content));
+  paintSheet();
+};
+
+function navigate(event) {
+  route = { ...screenAt(location.hash), followed: Boolean(event) };
+  app.local = {};
+  outcomes.clear();
+  closeSheet();
+  scrollTo(0, 0);
+  if (app.status) app.paint();
+  app.refresh();
+}
+
+addEventListener('hashchange', navigate);
+document.addEventListener('visibilitychange', () => (document.hidden ? clearTimeout(timer) : app.refresh()));
+addEventListener('keydown', (event) => {
+  if ((event.ctrlKey || event.metaKey) && event.key?.toLowerCase() === 'k' && !signedOut) {
+    event.preventDefault();
+    if (!sheetIsOpen()) openFinder();
+  }
+});
+// The service worker says which notice was tapped.
+navigator.serviceWorker?.addEventListener('message', ({ data }) => { location.hash = data.hash; });
+navigator.serviceWorker?.register('/sw.js').catch(() => {}); // Turning notifications on tries again, and says why not.
+
+const googleResult = takeGoogleResult();
+navigate();
+if (googleResult) outcomes.set('google', googleResult);

@@ -1,0 +1,49 @@
+// Calls to the server. The session cookie signs them.
+
+/** A failed call. Its status is 0 when the server was not reached. */
+export class ApiError extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** Sends an object as JSON, and a file or a form as it is. */
+export async function request(method, url, body) {
+  const json = body?.constructor === Object;
+  const response = await fetch(url, {
+    method,
+    headers: json ? { 'Content-Type': 'application/json' } : {},
+    body: json ? JSON.stringify(body) : body,
+    // A write may wait for a slow model, but a read that hangs would stop the page from updating.
+    signal: method === 'GET' ? AbortSignal.timeout(30_000) : null,
+  }).catch(() => {
+    throw new ApiError(0, 'The server cannot be reached.');
+  });
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw new ApiError(response.status, answer?.error ?? `The server answered ${response.status}.`);
+  return answer;
+}
+
+const call = (method) => (path, body) => request(method, `/api/${path}`, body);
+
+export const get = call('GET');
+export const post = call('POST');
+export const put = call('PUT');
+export const change = call('PATCH');
+export const remove = call('DELETE');
+
+/** A template tag that escapes each value for an address: path`memory/${id}`. */
+export const path = (strings, ...values) => String.raw(strings, ...values.map(encodeURIComponent));
+
+/** Reads the first pages of a list, as { items, more }. */
+export async function getPages(list, field, pages, query = {}) {
+  const items = [];
+  let after = '';
+  do {
+    const page = await get(`${list}?${new URLSearchParams({ limit: 30, ...query, after })}`);
+    items.push(...page[field]);
+    after = page.next;
+  } while (after && --pages > 0);
+  return { items, more: Boolean(after) };
+}

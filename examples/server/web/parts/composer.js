@@ -1,0 +1,106 @@
+// The box for a new order, with its trials and the question that follows keeping one.
+
+import { change, path, post } from '../lib/api.js';
+import { action, button, feedback, fileButton, submit } from '../lib/controls.js';
+import { h } from '../lib/dom.js';
+import { listOf } from '../lib/format.js';
+import { icon } from '../lib/icons.js';
+import { hint, row } from '../lib/layout.js';
+import { app, run } from '../lib/state.js';
+import { trialResult } from './trial.js';
+
+const question = 'What do you want to hear about?';
+const box = () => document.getElementById('wish');
+
+// Kept here, so that the words outlast a visit to another screen.
+let typed = '';
+
+function write(text) {
+  typed = text;
+  if (box() && box().value !== text) box().value = text;
+  app.local.trial = null;
+  app.paint();
+}
+
+function wish() {
+  if (typed.trim()) return typed;
+  box().focus();
+  throw new Error('First say what you want to hear about.');
+}
+
+async function keep() {
+  const text = wish();
+  app.local.keptId = (await post('standing-orders', { text })).id;
+  if (typed === text) write('');
+}
+
+async function tryOn(what, route, body) {
+  app.local.trial = null;
+  app.local.trial = { what, ...await post(route, body) };
+}
+
+const tryOnSamples = () => tryOn('the sample mail', 'standing-orders/try/samples', { text: wish() });
+const tryOnWeek = () => tryOn('the last week', 'standing-orders/try', { text: wish() });
+const tryOnFile = (file) => tryOn(file.name, path`standing-orders/try/mail?text=${wish()}`, file);
+
+const events = {
+  onsubmit(event) {
+    event.preventDefault();
+    run('wish', 'submit', keep);
+  },
+  ondragover(event) {
+    if (event.dataTransfer.types.includes('Files')) event.preventDefault();
+  },
+  ondrop(event) {
+    const [file] = event.dataTransfer.files;
+    if (!file) return;
+    event.preventDefault();
+    run('wish', 'drop', () => tryOnFile(file));
+  },
+};
+
+/** With examples, it is the first run's large box. */
+export function composer(examples) {
+  const suggest = (text) => button(text, () => { write(text); box().focus(); }, 'chip');
+  return h('div.stack',
+    h(`form.composer.stack.${examples ? 'large' : 'small'}`, events,
+      h('div.wish',
+        h('input', {
+          id: 'wish', value: typed, autocomplete: 'off', enterkeyhint: 'done', 'aria-label': question,
+          placeholder: examples ? 'Tell me if…' : question, oninput: ({ target }) => write(target.value),
+        }),
+        submit('wish', 'Keep it')),
+      feedback('wish'),
+      (examples || typed) && h('div.row.tries', hint('Try it first on'),
+        action('wish', 'sample mail', tryOnSamples, 'quiet'),
+        action('wish', 'your last week', tryOnWeek, 'quiet'),
+        fileButton('wish', 'a dropped .eml file', '.eml,message/rfc822', tryOnFile, 'quiet')),
+      app.local.trial && trialResult(app.local.trial),
+      examples && h('div.stack.tight', hint('Or start from an example'), row(examples.map(suggest)))),
+    h('div.notes', { role: 'status' }, kept(app.orders.find((order) => order.id === app.local.keptId))));
+}
+
+function whatHappens(order) {
+  const { on, sources } = app.status;
+  if (order.kind === 'may') return 'This tells your assistant what work you welcome. Nothing is watched for it.';
+  if (!on) return 'The check-in is switched off, so nothing is watched until you switch it on.';
+  return sources.length ? `Now watching ${listOf(sources.map((source) => source.name))}.` : 'Connect a source, and it will be watched.';
+}
+
+function kept(order) {
+  if (!order) return null;
+  const { quiet } = app.status;
+  const done = () => {
+    app.local.keptId = null;
+    app.paint();
+  };
+  const answer = (wake) => () => change(path`standing-orders/${order.id}`, { wake }).then(done);
+  const asks = order.kind === 'tell' && quiet && quiet.from !== quiet.to && !order.wake;
+  return h('div.callout.good', icon('check'), h('div.stack.tight',
+    h('p.strong', `Kept: “${order.text}”`),
+    h('p', whatHappens(order), order.wake && ' It may wake you in quiet hours.'),
+    order.power && h('p', app.about.powerLabel),
+    asks && h('p', `May it wake you in quiet hours, from ${quiet.from} to ${quiet.to}?`),
+    asks ? row(action('kept', 'Yes, wake me', answer(true)), button('No, it can wait', done)) : row(button('Done', done)),
+    feedback('kept')));
+}

@@ -1,0 +1,36 @@
+import { get, post } from '../lib/api.js';
+import { action, feedback, linkButton } from '../lib/controls.js';
+import { h } from '../lib/dom.js';
+import { capital } from '../lib/format.js';
+import { card, dot, empty, heading, hint, rows, section, split } from '../lib/layout.js';
+import { icon } from '../lib/icons.js';
+import { app } from '../lib/state.js';
+
+// Where each finding is mended, by how its name starts.
+const places = [[/^(source|channel|device)/, 'Connections', '#/connections'], [/^(model|spending|queue)/, 'Models and cost', '#/models'], [/^time zone/, 'Settings', '#/settings']];
+
+async function repair() {
+  const { fixed, checks } = await post('doctor/repair');
+  if (fixed) return 'Looking again mended something.';
+  return checks.every((check) => check.ok) ? 'Looked again, and all is well.' : 'Looked again, and nothing has changed.';
+}
+
+function finding(check) {
+  const [, label, href] = places.find(([start]) => start.test(check.name)) ?? [];
+  return h('div.split.wraps', h('div.words', h('p.strong.named', dot('bad'), h('span', check.problem)), hint(check.fix)), href && linkButton(label, href));
+}
+
+function view({ level, checks }) {
+  const problems = checks.filter((check) => !check.ok);
+  const fine = checks.filter((check) => check.ok);
+  return [
+    heading('Doctor', 'Anything that could keep you from being told.', level && action('doctor', 'Look again', repair)),
+    feedback('doctor'),
+    !level && empty('Nothing to examine', `${app.status.reason} ${app.status.nextStep ?? ''}`, linkButton('Go home', '#/')),
+    level && problems.length === 0 && h('div.callout.good', icon('check'), h('p', 'All is well. If something matches an order, you will hear of it.')),
+    problems.length > 0 && section('To mend', null, rows(problems, finding)),
+    fine.length > 0 && section('Working', null, card(h('ul.ticks', fine.map((check) => h('li', { key: check.name }, icon('check'), capital(check.name)))))),
+  ];
+}
+
+export default { path: 'doctor', title: 'Doctor', icon: 'pulse', keywords: 'health problems repair fix', load: () => get('doctor'), view };

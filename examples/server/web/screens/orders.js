@@ -1,0 +1,70 @@
+import { change, path, post, remove } from '../lib/api.js';
+import { action, button, feedback, toggle } from '../lib/controls.js';
+import { h } from '../lib/dom.js';
+import { count, duration, listOf, when } from '../lib/format.js';
+import { empty, facts, heading, hint, row, rows, section, split, tag } from '../lib/layout.js';
+import { confirmSheet } from '../lib/sheet.js';
+import { app } from '../lib/state.js';
+import { composer } from '../parts/composer.js';
+import { drafts, powerLabel } from '../parts/drafts.js';
+import { editOrder } from '../parts/order-form.js';
+import { trialResult } from '../parts/trial.js';
+
+const address = (order) => path`standing-orders/${order.id}`;
+
+async function tryOrder(order) {
+  const { local } = app;
+  local.tried = { id: order.id, what: 'the last week', ...await post('standing-orders/try', { text: order.text }) };
+}
+
+const askToRemove = (order) =>
+  confirmSheet('Remove this order?', `“${order.text}” and its examples will be gone. To pause it, switch it off instead.`, 'Remove', () => remove(address(order)));
+
+function news({ kind, told, lastToldAt }) {
+  if (kind === 'may') return null;
+  return told === 0 ? 'No news yet' : `News ${told === 1 ? 'once,' : `${told} times, last`} ${when(lastToldAt)}`;
+}
+
+const terms = (order) => [
+  order.endedAt && `Ended ${when(order.endedAt)}`,
+  order.until && !order.endedAt && `Ends ${when(order.until)}`,
+  order.once && 'Once',
+  order.wake && 'May wake you',
+  order.cooldownMinutes > 0 && `Silent for ${duration(order.cooldownMinutes)} after news`,
+  order.channels && `Only to ${listOf(order.channels)}`,
+];
+
+const examples = (order) => order.examples && h('details',
+  h('summary', `${count(order.examples.length, 'example')} from your corrections`),
+  h('ul.inset.stack.tight', order.examples.map((example) => h('li', { key: example.id },
+    split(h('p', tag(...(example.wanted ? ['Wanted', 'good'] : ['Not wanted'])), ' ', example.text),
+      action(order.id, 'Take back', () => remove(`${address(order)}/${path`examples/${example.id}`}`), 'quiet'))))));
+
+const orderView = (order) => [
+  split(
+    [h(order.state === 'on' ? 'p.quote' : 'p.quote.off', order.text, tag(order.kind === 'tell' ? 'Tell' : 'May')), facts(news(order), ...terms(order))],
+    toggle(order.id, order.text, order.state === 'on', (on) => change(address(order), { state: on ? 'on' : 'off' }))),
+  powerLabel(order),
+  examples(order),
+  h('div.row.actions',
+    button('Change', () => editOrder(order), 'quiet'),
+    order.kind === 'tell' && action(order.id, 'Try', () => tryOrder(order), 'quiet'),
+    button('Remove', () => askToRemove(order), 'quiet')),
+  feedback(order.id),
+  app.local.tried?.id === order.id && trialResult(app.local.tried),
+];
+
+function view() {
+  const kept = app.orders.filter((order) => order.state !== 'draft');
+  return [
+    heading('Orders', 'What you want to hear about, in your own words.'),
+    composer(),
+    drafts(),
+    kept.length === 0
+      ? empty('No orders yet', 'Write one above, such as “Tell me if Anna hasn’t replied by Friday”.')
+      : section('Your orders', null, rows(kept, orderView),
+        row(hint('A “tell” order is news that you want. A “may” order is work that you welcome from your assistant, and gives it no permission.'))),
+  ];
+}
+
+export default { path: 'orders', title: 'Orders', icon: 'list', keywords: 'standing drafts examples wake', view };
