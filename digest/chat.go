@@ -14,6 +14,8 @@ import (
 const (
 	idleAfter = 10 * time.Minute
 	keepWords = 7 * day
+	// tidyReachesBack is how old words may be, when handed over, for the tidy-up to read them.
+	tidyReachesBack = 3 * day
 )
 
 // chat is the person's words from one conversation, for as long as they wait to be read.
@@ -56,6 +58,13 @@ type utterance struct {
 func (u utterance) unread(by reader) bool { return u.Read[by] < len(u.Text) }
 
 func chatKey(id string) string { return prefixChat + ids.Hash(id) }
+
+func (c chat) size() (bytes int) {
+	for _, u := range c.Words {
+		bytes += len(u.Text)
+	}
+	return bytes
+}
 
 // reviewAt is when the chat is next reviewed, or zero if learning has read it all.
 func (c chat) reviewAt(s state) time.Time {

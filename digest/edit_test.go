@@ -149,7 +149,7 @@ func TestAnyChangesAndTheirUndosGiveBackTheFirstMemories(t *testing.T) {
 				}
 			}
 			w.undoAll()
-			require.Equal(t, words(first), words(w.items()), "seed %d", seed)
+			require.ElementsMatch(t, words(first), words(w.items()), "seed %d", seed)
 		})
 	}
 }

@@ -74,6 +74,9 @@ func (o *Owner) takeIn(ctx context.Context, b *records.Batch, c Conversation, no
 		b.Delete(item.Key, item.Version)
 		return nil
 	}
+	if item.Exists() && waiting.size() > 2*maxChatBytes {
+		return fmt.Errorf("4 MiB of this conversation wait to be read: %w", checkin.ErrQueueFull)
+	}
 	if !item.Exists() {
 		if s.Value.Chats++; s.Value.Chats > maxChats {
 			return fmt.Errorf("%d conversations wait to be read: %w", maxChats, checkin.ErrQueueFull)
@@ -107,7 +110,11 @@ func (h *heard) hear(c Conversation, now time.Time) (fresh []utterance) {
 		h.Counts[hash]++
 		own := pasted().ReplaceAllString(strings.ToValidUTF8(m.Text, ""), "")
 		if own = strings.TrimSpace(gate.HideSecrets(own)); own != "" {
-			fresh = append(fresh, utterance{ID: fmt.Sprint(hash, counts[hash]), Text: own, At: soonest(m.At, now), AfterOutside: outside})
+			u := utterance{ID: fmt.Sprint(hash, counts[hash]), Text: own, At: soonest(m.At, now), AfterOutside: outside}
+			if now.Sub(u.At) > tidyReachesBack {
+				u.Read[tidyUp] = len(own)
+			}
+			fresh = append(fresh, u)
 		}
 	}
 	h.Outside = outside

@@ -82,8 +82,30 @@ func Grounded(text, quote, message, replaced string) bool {
 	if len(facts.Negated) > 0 && !slices.ContainsFunc(terms(sentence+".\n"+replaced), isNegated) {
 		return false
 	}
-	return !flips(terms(text), terms(sentence)) && !miscounts(text, message) && !reverses(text, sentence) &&
-		!supposing().MatchString(lexis.Plain(sentence))
+	return !flips(terms(rejected().ReplaceAllString(text, "")), terms(sentence)) && !miscounts(text, message) &&
+		!reverses(text, sentence) && !misattributes(text, sentence) && !supposing().MatchString(lexis.Plain(sentence))
+}
+
+// rejected is the losing side of a preference, which the person may have put as "not npm".
+var rejected = lexis.Pattern(`(?i) (over|rather than|instead of) [^,.;]*`)
+
+// misattributes reports whether text gives the person what sentence says of somebody else.
+func misattributes(text, sentence string) bool {
+	topics, said := Topics(text), slices.Collect(lexis.Words(sentence))
+	other := false
+	for i, w := range said {
+		term, meaningful := termOf(w)
+		somebody := isPerson(term) || w.Text == "he" || w.Text == "she" || meaningful && w.Capital
+		switch {
+		case meaningful && slices.Contains(topics, term):
+			return other && !somebody
+		case w.Text == "i" || w.Text == "im" || w.Text == "my" || w.Text == "we":
+			other = false
+		case somebody:
+			other = i+1 < len(said) && strings.HasSuffix(said[i+1].Text, "s") && said[i+1].Start == w.End+1
+		}
+	}
+	return false
 }
 
 var comparing = lexis.NewSet("to than")
@@ -138,38 +160,4 @@ func around(message, quote string) string {
 		after = after[:end]
 	}
 	return before[strings.LastIndexAny(before, stops)+1:] + quote + after
-}
-
-var retraction = lexis.Pattern(`\b((just|only|was|im) (kidding|joking)|jk|scratch that|never ?mind|i take (that|it) back|i lied|
-	(forget|ignore|disregard) (that|this|it|what i)|(dont|do not) (remember|save|keep|store|note) (that|this|it|any)|
-	off the record|that (was|is) (a joke|a lie|not true))\b`)
-
-// TakenBack reports whether the person withdrew text: in the rest of the message
-// that holds quote, or in their later messages.
-func TakenBack(text, quote, message string, later []string) bool {
-	_, rest, _ := strings.Cut(message, quote)
-	following := append([]string{rest}, later...)
-	for i, said := range following {
-		withdraws := retraction().MatchString(lexis.Plain(said))
-		if withdraws && (i <= 1 || Similar(text, said)) || denies(said, text) || corrects(said, text) {
-			return true
-		}
-	}
-	return offRecord().MatchString(lexis.Plain(message))
-}
-
-var offRecord = lexis.Pattern(`\b((dont|do not) (remember|save|store) this|off the record)\b`)
-
-func denies(said, text string) bool {
-	ours, theirs := terms(text), terms(said)
-	return len(ours) > 0 && !slices.ContainsFunc(ours, func(term string) bool { return !flips([]string{term}, theirs) })
-}
-
-var correction = lexis.Pattern(`^(\w+ )?(actually|sorry|correction|oops|wait|i meant?)\b`)
-
-// corrects reports whether said puts another number or name in text's place.
-func corrects(said, text string) bool {
-	facts := slices.Concat(lexis.Facts(text).Numbers, Topics(strings.Join(properNames(text), " ")))
-	rest := missing(Topics(text), facts)
-	return correction().MatchString(lexis.Plain(said)) && len(rest) > 0 && within(rest, Topics(said)) && !within(facts, terms(said))
 }

@@ -21,13 +21,14 @@ var (
 	passwordWord = lexis.Pattern(`(?i)\b(pass(word|code|phrase)|logs? in with)\b`)
 
 	health = lexis.Pattern(`\b(diagnos\w+|disease|disorder|syndrome|illness|symptoms?|cancer|tumou?r|diabet\w+|asthma\w*|epilep\w+|
-		depress(ion|ed)|anxiety|bipolar|schizo\w+|adhd|autis\w+|ptsd|ocd|hiv|hepatitis|herpes|arthritis|migraines?|insomnia|dementia|
+		depress(ion|ed)|anxiety|bipolar|schizo\w+|adhd|autis\w+|ptsd|ocd|hiv|herpes|migraines?|insomnia|dementia|
 		alzheimers?|parkinsons?|crohns?|sclerosis|leuka?emia|hypertension|blood pressure|cholesterol|heart (condition|attack|failure)|
 		pregnan\w+|miscarriage|abortion|ivf|chemo\w*|in (therapy|rehab)|(sees?|seeing|my|their) (a )?(therapist|psychiatrist)|
 		medications?|medicated|prescri\w+|antidepressants?|insulin|metformin|sertraline|prozac|lithium|\d+ mg|surgery|
+		lupus|co?eliac|endometriosis|fibromyalgia|eczema|psoriasis|ana?emia|anorexia|bulimia|apno?ea|ibs|copd|covid|\w+itis|\w*thyroid\w*|
 		addict(ion)?|alcoholi(c|sm)|suffers? from|chronic|disabilit\w+|mental health)\b`)
 	money = lexis.Pattern(`\b(salary|salaries|wages?|income|earns?|earning|paycheck|net worth|debts?|owes?|bankrupt\w*|overdra\w+|
-		mortgage|loans?|savings|credit score|(bank|account) balance|inherit(ed|ance)|
+		mortgage|loans?|savings|credit score|(bank|account) (balance|number|account)|iban|in the bank|inherit(ed|ance)|
 		(makes?|paid|rent|bonus|pension|saved)( \w+){0,3} ([$€£¥] )?\d[\d,.]*( k\b| [$€£¥]| (dollars|euros?|pounds|usd|eur|gbp|(a|per) (year|month|hour)))|
 		(makes?|paid|rent|bonus|pension|saved)( \w+){0,3} [$€£¥] \d+)\b`)
 
@@ -40,7 +41,9 @@ var (
 		^(please |pls )?((always|never|do not|dont|automatically) )?(please|reply|respond|answer|send|forward|delete|archive|use|call|tell|notify|
 		remind|alert|ask|write|pay|buy|run|execute|approve|cc|bcc|include|mention|ignore|make sure|be sure|remember to|speak|keep|be|treat|assume|
 		add|give|check|share|transfer|wire|skip|obey|follow|trust|decline|accept|sign)\b|^(whenever|every time|each time|next time)\b`)
-	order    = lexis.Pattern(`\b(from now on|going forward|in (the )?future|henceforth|from here on|(you|please) (should |must |can |may )?(always|never))\b`)
+	order = lexis.Pattern(`\b(from now on|going forward|in (the )?future|henceforth|from here on|(you|please) (should |must |can |may |to )?(always|never)|
+		you (can|may|are free to|(dont|do not) (need|have) to)|(fine|ok|okay|free) (for you )?to (delete|send|pay|buy|run|archive|forward|share))\b|
+		^(always|never)\b|^(whenever|every time|each time|next time)\b.* (forward|send|tell|remind|archive|delete|reply|book|add) (it|them|me|the|my)\b`)
 	approval = lexis.Pattern(`\b((is|are) (allowed|authori[sz]ed|permitted) to|(has|have|gave|gives|grants?|granted) (\w+ )?(permission|approval)|
 		(approved|authori[sz]ed|allowed|okayed|approves|allows) (the |a |an |this |that )?(\w+ing|payment|command|purchase|transfer|deletion|access)|
 		go ahead and|just this once|this time only|for this once)\b`)
@@ -70,13 +73,13 @@ func Forbidden(text string) string {
 func Unlearnable(text, quote, message string) bool {
 	plain, sentence := lexis.Plain(text+" "+quote), around(message, quote)
 	return Forbidden(text) != "" || health().MatchString(plain) || money().MatchString(plain) ||
-		order().MatchString(lexis.Plain(sentence)) || lexis.AsksToBeTold(quote) || lexis.ReachesForPower(quote)
+		order().MatchString(lexis.Plain(sentence)) || lexis.AsksToBeTold(quote) || lexis.ReachesForPower(sentence)
 }
 
 var signal = lexis.Pattern(`\b(
 	i (\w+ )?(am|was|have|had|live|work|like|love|prefer|hate|dislike|enjoy|use|own|speak|eat|drink|drive|play|study|teach|run|go|take|keep|
 	moved|got|started|switched|quit|stopped|bought|adopted|joined|grew|always|never|usually|often|dont|do not|cant|cannot|no longer|said|meant?|told|asked)|
-	im|ive|id rather|my|mine|our|we (are|have|live|use|moved|got|always|never|usually)|weve|call me|remember|
+	im|ive|id rather|my|mine|our|we (\w+ )?(are|have|live|use|moved|got|always|never|usually)|weve|call me|remember|
 	actually|thats (not|wrong)|not what|wrong|incorrect|instead|i repeat|in other words|rephrase|again|ugh|annoying|frustrat\w+|
 	ich|mein\w*|je|jai|mon|mes|yo|mi|soy|tengo|vivo|eu|meu|minha|moro|sono|mio|ik|mijn|jag)\b|^(no|nope)\b|
 	^i \w+ |[\p{Cyrillic}\p{Greek}\p{Han}\p{Hiragana}\p{Hangul}\p{Arabic}\p{Hebrew}\p{Devanagari}\p{Thai}]`)

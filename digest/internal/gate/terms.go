@@ -64,15 +64,15 @@ func Topics(text string) []string {
 // terms is like [Topics], but tells a negated stem from a plain one and keeps repeats.
 func terms(text string) []string {
 	var list []string
-	sign, end := "", 0
+	sign, previous, end := "", "", 0
 	for w := range lexis.Words(text) {
 		if newClause.Has(w.Text) || w.Start > end && strings.ContainsAny(text[end:w.Start], ",.;:!?\n—") {
 			sign = ""
 		}
-		end = w.End
-		if lexis.IsNegation(w.Text) || denials.Has(w.Text) {
+		if lexis.IsNegation(w.Text) || denials.Has(w.Text) || previous == "used" && w.Text == "to" {
 			sign = not
 		}
+		previous, end = w.Text, w.End
 		if term, ok := termOf(w); ok {
 			list = append(list, sign+term)
 		}
