@@ -1,9 +1,11 @@
 package htmltext
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // TypeProperty is the Name of the property that gives an item's type.
@@ -19,23 +21,23 @@ type Property struct {
 }
 
 func (r *renderer) microdata(e *element, a *attributes) {
-	if len(a.itemType) == 0 && len(a.itemProp) == 0 || len(r.data) >= maxProperties {
+	if a.itemType == "" && a.itemProp == "" || len(r.data) >= maxProperties {
 		return
 	}
 	switch {
-	case len(a.itemType) > 0:
-		e.item = string(a.itemProp)
-		r.data = append(r.data, Property{Of: e.item, Name: TypeProperty, Value: string(a.itemType)})
-	case len(a.value) > 0:
-		r.data = append(r.data, Property{Of: e.item, Name: string(a.itemProp), Value: string(a.value)})
+	case a.itemType != "":
+		e.item = a.itemProp
+		r.data = append(r.data, Property{Of: e.item, Name: TypeProperty, Value: a.itemType})
+	case a.value != "":
+		r.data = append(r.data, Property{Of: e.item, Name: a.itemProp, Value: html.UnescapeString(a.value)})
 	case !isVoid(e.tag):
-		r.awaited = Property{Of: e.item, Name: string(a.itemProp)}
+		r.awaited = Property{Of: e.item, Name: a.itemProp}
 	}
 }
 
 // appendJSONLD flattens a script's JSON. What precedes a syntax error is kept.
-func appendJSONLD(data []Property, script []byte) []Property {
-	f := flattener{tokens: json.NewDecoder(bytes.NewReader(script)), data: data}
+func appendJSONLD(data []Property, script string) []Property {
+	f := flattener{tokens: json.NewDecoder(strings.NewReader(script)), data: data}
 	f.tokens.UseNumber()
 	f.value("", "", 0)
 	return f.data

@@ -5,7 +5,6 @@
 package htmltext
 
 import (
-	"bytes"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -34,7 +33,7 @@ func Read(source string) Document {
 }
 
 type renderer struct {
-	tokens *html.Tokenizer
+	tokens scanner
 	sheet  *sheet
 	open   stack
 	out    writer
@@ -46,55 +45,55 @@ type renderer struct {
 }
 
 func render(source string, rules *sheet) *renderer {
-	r := &renderer{tokens: html.NewTokenizer(strings.NewReader(source)), sheet: rules, open: newStack()}
-	for {
-		switch kind := r.tokens.Next(); kind {
-		case html.ErrorToken:
-			return r
-		case html.TextToken:
-			r.text(r.tokens.Text())
-		case html.StartTagToken, html.SelfClosingTagToken:
-			r.start(kind == html.SelfClosingTagToken)
-		case html.EndTagToken:
-			name, _ := r.tokens.TagName()
-			r.end(atom.Lookup(name))
+	r := &renderer{tokens: scanner{source: source}, sheet: rules, open: newStack()}
+	r.out.text.Grow(len(source) / 4)
+	for r.tokens.rest() != "" {
+		r.text(r.tokens.text())
+		var attrs attributes
+		switch tag, kind := r.tokens.tag(attrs.set); kind {
+		case startTag, selfClosingTag:
+			r.start(tag, &attrs, kind == selfClosingTag)
+		case endTag:
+			r.end(tag)
+		case noTag:
 		}
 	}
+	return r
 }
 
-func (r *renderer) text(text []byte) {
-	if r.awaited.Name != "" && len(bytes.TrimSpace(text)) > 0 {
-		r.awaited.Value = string(bytes.TrimSpace(text))
+func (r *renderer) text(text string) {
+	if r.awaited.Name != "" && strings.TrimSpace(text) != "" {
+		r.awaited.Value = strings.TrimSpace(text)
 		r.data, r.awaited = append(r.data, r.awaited), Property{}
 	}
-	if look := r.open.top().look; look.visible() {
+	switch look := &r.open.top().look; {
+	case text == "":
+	case look.visible():
 		r.out.write(text, look)
-	} else if !look.removed && len(bytes.TrimSpace(text)) == 0 {
+	case !look.removed && strings.TrimSpace(text) == "":
 		r.out.separate(space)
 	}
 }
 
-func (r *renderer) start(selfClosing bool) {
-	name, more := r.tokens.TagName()
-	tag := atom.Lookup(name)
-	attrs := readAttributes(r.tokens, more)
-	if selfClosing || tag == atom.Noscript {
-		r.tokens.NextIsNotRawText()
-	} else if r.consumeRaw(tag, &attrs) {
+func (r *renderer) start(tag atom.Atom, attrs *attributes, selfClosing bool) {
+	if !selfClosing && r.consumeRaw(tag, attrs) {
 		return
 	}
 	r.open.closeImplied(tag)
-	e := element{tag: tag, look: r.open.top().look.inside(tag, &attrs, r.sheet), item: r.open.top().item}
-	r.microdata(&e, &attrs)
+	e := element{tag: tag, look: r.open.top().look.inside(tag, attrs, r.sheet), item: r.open.top().item}
+	r.microdata(&e, attrs)
 	if !e.look.removed {
 		r.out.separate(gapAround(tag))
 	}
 	if tag == atom.Img && e.look.visible() && saysSomething(attrs.alt) {
-		r.out.write(attrs.alt, e.look)
+		r.out.write(attrs.alt, &e.look)
 		r.out.separate(space)
 	}
 	if !selfClosing && !isVoid(tag) {
 		r.open.push(e)
+	}
+	if !selfClosing && (tag == atom.Textarea || tag == atom.Xmp) {
+		r.text(html.UnescapeString(r.tokens.raw(tag)))
 	}
 }
 
@@ -105,17 +104,13 @@ func (r *renderer) consumeRaw(tag atom.Atom, attrs *attributes) bool {
 	default:
 		return false
 	}
-	isData := bytes.Contains(bytes.ToLower(attrs.kind), []byte("ld+json"))
-	conditional := len(attrs.media) > 0 && string(attrs.media) != "all" && string(attrs.media) != "screen"
-	if r.tokens.Next() != html.TextToken {
-		return true
-	}
-	switch {
+	switch content := r.tokens.raw(tag); {
 	case tag == atom.Style:
-		hides := r.sheet.add(string(r.tokens.Text()), conditional)
+		conditional := attrs.media != "" && attrs.media != "all" && attrs.media != "screen"
+		hides := r.sheet.add(content, conditional)
 		r.lateRules = r.lateRules || hides && r.out.text.Len() > 0
-	case tag == atom.Script && isData:
-		r.data = appendJSONLD(r.data, r.tokens.Text())
+	case tag == atom.Script && strings.Contains(strings.ToLower(attrs.kind), "ld+json"):
+		r.data = appendJSONLD(r.data, content)
 	}
 	return true
 }
@@ -128,50 +123,6 @@ func (r *renderer) end(tag atom.Atom) {
 }
 
 // saysSomething tells a picture of a sentence from a logo or an icon.
-func saysSomething(alt []byte) bool {
-	return bytes.Count(bytes.TrimSpace(alt), []byte(" ")) >= 2 && !bytes.Contains(bytes.ToLower(alt), []byte("logo"))
-}
-
-// attributes are valid until the next token.
-type attributes struct {
-	style, class, id, kind, alt, media []byte
-	color, background                  []byte
-	itemProp, itemType, value          []byte
-	hidden, backgroundImage            bool
-}
-
-func readAttributes(tokens *html.Tokenizer, more bool) (a attributes) {
-	for more {
-		var key, value []byte
-		key, value, more = tokens.TagAttr()
-		switch string(key) {
-		case "style":
-			a.style = value
-		case "class":
-			a.class = value
-		case "id":
-			a.id = value
-		case "type":
-			a.kind = value
-		case "alt":
-			a.alt = value
-		case "media":
-			a.media = value
-		case "color", "text":
-			a.color = value
-		case "bgcolor":
-			a.background = value
-		case "background":
-			a.backgroundImage = true
-		case "hidden":
-			a.hidden = true
-		case "itemprop":
-			a.itemProp = value
-		case "itemtype":
-			a.itemType = value
-		case "content", "datetime", "href":
-			a.value = value
-		}
-	}
-	return a
+func saysSomething(alt string) bool {
+	return strings.Count(strings.TrimSpace(alt), " ") >= 2 && !strings.Contains(strings.ToLower(alt), "logo")
 }

@@ -1,7 +1,6 @@
 package htmltext
 
 import (
-	"bytes"
 	"strconv"
 	"strings"
 
@@ -16,7 +15,7 @@ type look struct {
 	ink, background              color
 }
 
-func (l look) visible() bool {
+func (l *look) visible() bool {
 	return !l.removed && !l.invisible && !l.tiny && l.ink != transparent && (l.ink == unknown || l.ink != l.background)
 }
 
@@ -26,22 +25,22 @@ func (l look) inside(tag atom.Atom, a *attributes, rules *sheet) look {
 		return l
 	}
 	l.applyTag(tag, a)
-	if rules.present && (len(a.class) > 0 || len(a.id) > 0 || tag == atom.Body) {
+	if rules.present && (a.class != "" || a.id != "" || tag == atom.Body) {
 		// A rule too involved to follow may set these.
 		l.ink, l.background, l.tiny = unknown, unknown, false
 	}
 	if rules.sizesTags {
 		l.tiny = false
 	}
-	if len(a.color) > 0 {
-		l.ink = parseColor(string(a.color))
+	if a.color != "" {
+		l.ink = parseColor(a.color)
 	}
-	if len(a.background) > 0 {
-		l.background = parseColor(string(a.background))
+	if a.background != "" {
+		l.background = parseColor(a.background)
 	}
 	b := box{undisplayed: a.hidden || rules.hides(a)}
-	if len(a.style) > 0 {
-		l.applyStyle(string(a.style), &b)
+	if a.style != "" {
+		l.applyStyle(a.style, &b)
 	}
 	if a.backgroundImage || b.picture {
 		l.background = unknown
@@ -59,7 +58,7 @@ func (l *look) applyTag(tag atom.Atom, a *attributes) {
 	case atom.S, atom.Strike, atom.Del:
 		l.struck = true
 	case atom.Blockquote:
-		l.quoted = l.quoted || bytes.EqualFold(a.kind, []byte("cite")) || bytes.Contains(a.class, []byte("_quote"))
+		l.quoted = l.quoted || strings.EqualFold(a.kind, "cite") || strings.Contains(a.class, "_quote")
 	case atom.A:
 		l.ink = unknown
 	case atom.Table, atom.Font:

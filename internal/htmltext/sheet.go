@@ -1,7 +1,6 @@
 package htmltext
 
 import (
-	"bytes"
 	"strings"
 )
 
@@ -57,10 +56,10 @@ func (s *sheet) hides(a *attributes) bool {
 	if len(s.hidden) == 0 {
 		return false
 	}
-	id := "#" + string(a.id)
+	id := "#" + a.id
 	hidden, shown := s.hidden[id], s.shown[id]
-	for class := range bytes.FieldsSeq(a.class) {
-		name := "." + string(class)
+	for class := range strings.FieldsSeq(a.class) {
+		name := "." + class
 		hidden, shown = hidden || s.hidden[name], shown || s.shown[name]
 	}
 	return hidden && !shown

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/checkins/checkins/internal/ascii"
 )
 
 type gap int
@@ -23,18 +25,19 @@ type writer struct {
 
 func (w *writer) separate(g gap) { w.pending = max(w.pending, g) }
 
-func (w *writer) write(text []byte, l look) {
-	for len(text) > 0 {
-		n := 0
-		for n < len(text) && (isGraphic(text[n]) || text[n] == ' ' && n > 0 && n+1 < len(text) && isGraphic(text[n+1])) {
-			n++
-		}
-		if n > 0 {
-			w.word(text[:n], l)
-			text = text[n:]
+func (w *writer) write(text string, l *look) {
+	for text != "" {
+		if c := text[0]; c == ' ' || c == '\t' || c == '\n' && !l.preformatted {
+			w.separate(space)
+			text = text[1:]
 			continue
 		}
-		r, n := utf8.DecodeRune(text)
+		if words := strings.TrimSuffix(text[:ascii.Plain(text)], " "); words != "" {
+			w.word(words, l)
+			text = text[len(words):]
+			continue
+		}
+		r, n := utf8.DecodeRuneInString(text)
 		switch {
 		case r == '\n' && l.preformatted:
 			w.separate(newline)
@@ -51,7 +54,7 @@ func (w *writer) write(text []byte, l look) {
 	}
 }
 
-func (w *writer) word(word []byte, l look) {
+func (w *writer) word(word string, l *look) {
 	first := w.text.Len() == 0
 	switch {
 	case first:
@@ -68,10 +71,8 @@ func (w *writer) word(word []byte, l look) {
 		w.struck = true
 	}
 	w.pending = none
-	w.text.Write(word)
+	w.text.WriteString(word)
 }
-
-func isGraphic(c byte) bool { return c > ' ' && c < 0x7f }
 
 // Invisible reports whether r leaves no mark: a control, zero-width, direction,
 // tag or filler character. The non-joiner goes too, though some scripts spell with it.

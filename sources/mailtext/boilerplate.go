@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/checkins/checkins/internal/ascii"
 )
 
 // A formula is a kind of stock sentence. A sentence is one only if it has all the
@@ -16,29 +18,34 @@ type formula struct {
 
 const commonWords = "a all an and any are as at be by can click e email emails for from here if in is it link mail message messages of on or our please the these this to us we you your"
 
-func formulas() []formula {
-	return []formula{
-		{[]string{"unsubscribe", "manage preferences"},
-			"about center change communications contact don future help like list longer mailing manage marketing no notification policy preferences privacy receive receiving settings stop subscription t terms time update visit want wish would"},
-		{[]string{"view browser", "view online", "open browser", "trouble viewing", "view web"},
-			"correctly displaying having images not page properly read see version"},
-		{[]string{"html view", "html support", "html read", "html display", "html version"},
-			"cannot capable client compatible does enable enabled format not only open program reader requires supports that use viewer"},
-		{[]string{"rights reserved"}, ""},
-		{[]string{"privacy terms"}, "center conditions contact cookie help policy service use"},
-		{[]string{"not reply"}, "address automated automatic automatically directly do generated so was"},
-		{[]string{"sent my iphone", "sent my ipad", "sent my phone", "sent my android", "get outlook"}, "ios"},
-		{[]string{"intended recipient", "intended confidential", "notify sender delete"},
-			"addressee attachments contain copies error have immediately information its may named not only privileged received s solely use"},
-	}
+var formulas = [...]formula{
+	{[]string{"unsubscribe", "manage preferences"},
+		"about center change communications contact don future help like list longer mailing manage marketing no notification policy preferences privacy receive receiving settings stop subscription t terms time update visit want wish would"},
+	{[]string{"view browser", "view online", "open browser", "trouble viewing", "view web"},
+		"correctly displaying having images not page properly read see version"},
+	{[]string{"html view", "html support", "html read", "html display", "html version"},
+		"cannot capable client compatible does enable enabled format not only open program reader requires supports that use viewer"},
+	{[]string{"rights reserved"}, ""},
+	{[]string{"privacy terms"}, "center conditions contact cookie help policy service use"},
+	{[]string{"not reply"}, "address automated automatic automatically directly do generated so was"},
+	{[]string{"sent my iphone", "sent my ipad", "sent my phone", "sent my android", "get outlook"}, "ios"},
+	{[]string{"intended recipient", "intended confidential", "notify sender delete"},
+		"addressee attachments contain copies error have immediately information its may named not only privileged received s solely use"},
 }
 
-// vocabulary gives, for each word, the set of formulas that allow it, as bits.
-var vocabulary = sync.OnceValue(func() map[string]uint {
-	allowed := map[string]uint{}
-	for i, f := range formulas() {
-		for word := range strings.FieldsSeq(commonWords + " " + f.words + " " + strings.Join(f.cues, " ")) {
-			allowed[word] |= 1 << i
+// usage is the set of formulas that allow a word, as bits, and whether it is in a cue.
+type usage struct {
+	formulas uint
+	cue      bool
+}
+
+var vocabulary = sync.OnceValue(func() map[string]usage {
+	allowed := map[string]usage{}
+	for i, f := range formulas {
+		cues := strings.Fields(strings.Join(f.cues, " "))
+		for _, word := range append(strings.Fields(commonWords+" "+f.words), cues...) {
+			use := allowed[word]
+			allowed[word] = usage{use.formulas | 1<<i, use.cue || slices.Contains(cues, word)}
 		}
 	}
 	return allowed
@@ -47,16 +54,23 @@ var vocabulary = sync.OnceValue(func() map[string]uint {
 func isBoilerplate(sentence string) bool {
 	var buffer [16]byte
 	possible, allowed := ^uint(0), vocabulary()
+	cued := false
 	for word, rest := nextWord(sentence); word != ""; word, rest = nextWord(rest) {
 		if len(word) > len(buffer) {
 			return false
 		}
-		if possible &= allowed[string(appendLower(buffer[:0], word))]; possible == 0 {
+		use := allowed[string(ascii.AppendLower(buffer[:0], word))]
+		if possible &= use.formulas; possible == 0 {
 			return false
 		}
+		cued = cued || use.cue
 	}
+	return cued && hasCue(sentence, possible)
+}
+
+func hasCue(sentence string, possible uint) bool {
 	words := strings.FieldsFunc(strings.ToLower(sentence), func(r rune) bool { return r < 'a' || r > 'z' })
-	for i, f := range formulas() {
+	for i, f := range formulas {
 		if possible&(1<<i) != 0 && slices.ContainsFunc(f.cues, func(cue string) bool { return hasAll(words, cue) }) {
 			return true
 		}
@@ -75,7 +89,7 @@ func hasAll(words []string, cue string) bool {
 
 // dropBoilerplate unwraps lines and removes stock sentences, unless they are all that the mail says.
 func dropBoilerplate(lines []line) []line {
-	kept := make([]line, 0, len(lines)/2+1)
+	kept := make([]line, 0, len(lines)/2+4)
 	saysMore := false
 	for paragraph := range paragraphs(lines) {
 		l := unwrap(paragraph)

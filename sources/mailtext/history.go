@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/checkins/checkins/internal/ascii"
 )
 
 // maxPointer is the longest note that is taken to point at the quoted mail, as "FYI, see below" does.
@@ -18,6 +20,9 @@ func markHistory(lines []line, h header, allNew bool) {
 		return
 	}
 	own := ownText(lines)
+	if own.end == len(lines) && !slices.ContainsFunc(lines, isQuoted) {
+		return
+	}
 	if own.opening == "" || own.pointsBelow() {
 		unquote(lines)
 		return
@@ -42,12 +47,13 @@ type writing struct {
 	// end is where a forwarded mail or history without quote marks starts.
 	end                int
 	forwards, unmarked bool
-	// opening is the start of the text.
+	// opening is the start of the text, in lower case.
 	opening string
 }
 
 func ownText(lines []line) writing {
 	own := writing{end: len(lines)}
+	opening := make([]byte, 0, 2*maxPointer+1)
 	for i, l := range lines {
 		// Apple Mail quotes the line that announces a forward; so does a reply to one.
 		if (!l.quoted || i == 0 || !lines[i-1].quoted && !isAttribution(lines[i-1].text)) && isForwardMark(l.text) {
@@ -61,16 +67,23 @@ func ownText(lines []line) writing {
 			own.end, own.unmarked = i, true
 			break
 		}
+		if len(opening) > maxPointer {
+			continue
+		}
 		attribution := isAttribution(l.text) || i+1 < len(lines) && lines[i+1].wrapped && isAttribution(lines[i+1].text)
-		if len(own.opening) <= maxPointer && !attribution && !isBoilerplate(l.text) {
-			own.opening += l.text + " "
+		if !attribution && !isBoilerplate(l.text) {
+			opening = append(ascii.AppendLower(opening, l.text[:min(len(l.text), maxPointer)]), ' ')
 		}
 	}
+	own.opening = string(opening)
 	return own
 }
 
 func (w writing) pointsBelow() bool {
-	opening := strings.ToLower(w.opening[:min(len(w.opening), maxPointer)])
+	if !w.unmarked && len(w.opening) > maxPointer {
+		return false
+	}
+	opening := w.opening[:min(len(w.opening), maxPointer)]
 	if w.unmarked && containsAny(opening, "inline", "in-line", "in red", "answers below", "comments below", "responses below") {
 		return true
 	}
@@ -122,8 +135,10 @@ func startsUnmarkedHistory(lines []line) bool {
 
 // hasQuoteMarks reports whether quoting soon follows, in which case unmarked lines are answers.
 func hasQuoteMarks(lines []line) bool {
-	return slices.ContainsFunc(lines[:min(len(lines), 7)], func(l line) bool { return l.quoted })
+	return slices.ContainsFunc(lines[:min(len(lines), 7)], isQuoted)
 }
+
+func isQuoted(l line) bool { return l.quoted }
 
 func hasLabel(lines []line, labels ...string) bool {
 	return slices.ContainsFunc(lines, func(l line) bool {

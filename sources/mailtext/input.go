@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,7 +25,7 @@ var (
 
 // input is a mail as a file or server gave it, read as lines that end in LF.
 type input struct {
-	lines   *bufio.Reader
+	*scratch
 	raw     io.LimitedReader
 	err     error
 	afterCR bool
@@ -42,8 +43,24 @@ func open(r io.Reader) *input {
 	if mark[0] >= 0xef {
 		in.text = transform.NewReader(in.text, unicode.BOMOverride(transform.Nop))
 	}
-	in.lines = bufio.NewReader(in)
+	in.scratch, _ = scratches.Get().(*scratch)
+	in.lines.Reset(in)
 	return in
+}
+
+// scratch is the memory that reading a mail needs only for a while.
+type scratch struct {
+	lines bufio.Reader
+	part  bytes.Buffer
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
+
+// release gives the scratch to the next mail, unless a huge one has grown it.
+func (in *input) release() {
+	if in.lines.Reset(nil); in.part.Cap() <= 1<<20 {
+		scratches.Put(in.scratch)
+	}
 }
 
 func (in *input) failed() bool { return in.err != nil && !errors.Is(in.err, io.EOF) }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/emersion/go-message"
 	_ "github.com/emersion/go-message/charset"
+	gomail "github.com/emersion/go-message/mail"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -71,7 +72,8 @@ func BenchmarkExtremes(b *testing.B) {
 	}
 }
 
-// BenchmarkBulk reports Read's time as a multiple of go-message's for parsing and decoding every part.
+// BenchmarkBulk reports Read's time as a multiple of go-message's for reading
+// the subject and sender and decoding every part.
 func BenchmarkBulk(b *testing.B) {
 	mails := bulk(b)
 	var ours, library time.Duration
@@ -83,13 +85,20 @@ func BenchmarkBulk(b *testing.B) {
 		ours += time.Since(start)
 		start = time.Now()
 		for _, mail := range mails {
-			if entity, _ := message.Read(bytes.NewReader(mail)); entity != nil {
-				_ = entity.Walk(decodePart)
-			}
+			readWithLibrary(mail)
 		}
 		library += time.Since(start)
 	}
 	b.ReportMetric(float64(ours)/float64(library), "x-library")
+}
+
+func readWithLibrary(data []byte) {
+	if entity, _ := message.Read(bytes.NewReader(data)); entity != nil {
+		header := gomail.Header{Header: entity.Header}
+		_, _ = header.Subject()
+		_, _ = header.AddressList("From")
+		_ = entity.Walk(decodePart)
+	}
 }
 
 func decodePart(_ []int, part *message.Entity, _ error) (err error) {
@@ -100,7 +109,7 @@ func decodePart(_ []int, part *message.Entity, _ error) (err error) {
 }
 
 // bulk drops the mbox lines, which go-message refuses.
-func bulk(b *testing.B) (mails [][]byte) {
+func bulk(b testing.TB) (mails [][]byte) {
 	packed, err := os.ReadFile(testenv.Data(b, "public", "bulk", "ham.tar.gz"))
 	require.NoError(b, err)
 	unzipped, err := gzip.NewReader(bytes.NewReader(packed))

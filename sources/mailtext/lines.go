@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/checkins/checkins/internal/ascii"
 	"github.com/checkins/checkins/internal/htmltext"
 	"github.com/checkins/checkins/internal/ids"
 )
@@ -87,38 +88,40 @@ func hasContent(text string) bool {
 // oneLine collapses white space, drops invisible characters and shortens drawn rules.
 func oneLine(text string) string {
 	text = strings.TrimSpace(text)
-	if isTidy(text) {
+	plain := ascii.Plain(text)
+	if plain == len(text) {
 		return text
 	}
-	out := make([]byte, 0, len(text))
-	for _, r := range text {
-		switch n := len(out); {
-		case r > ' ' && r < 0x7f:
-			if c := byte(r); n < 3 || !isRule(c) || out[n-1] != c || out[n-2] != c || out[n-3] != c {
-				out = append(out, c)
+	var buffer [256]byte
+	out := buffer[:0]
+	for text != "" {
+		out, text = append(out, text[:plain]...), text[plain:]
+		// Plain cannot look behind, so it takes over again only at a letter or digit.
+		for text != "" {
+			r, width := utf8.DecodeRuneInString(text)
+			if out, text = appendTidy(out, r), text[width:]; text != "" && isAlphanumeric(text[0]) {
+				break
 			}
-		case unicode.IsSpace(r):
-			if n > 0 && out[n-1] != ' ' {
-				out = append(out, ' ')
-			}
-		case !htmltext.Invisible(r):
-			out = utf8.AppendRune(out, r)
 		}
+		plain = ascii.Plain(text)
 	}
 	return strings.TrimSuffix(string(out), " ")
 }
 
-// isTidy spares most lines a copy.
-func isTidy(text string) bool {
-	var previous byte
-	for i := range len(text) {
-		c := text[i]
-		if c-' ' > '~'-' ' || c == previous && (c == ' ' || isRule(c)) {
-			return false
+func appendTidy(out []byte, r rune) []byte {
+	switch n := len(out); {
+	case r > ' ' && r < 0x7f:
+		if c := byte(r); n < 3 || !isRule(c) || out[n-1] != c || out[n-2] != c || out[n-3] != c {
+			return append(out, c)
 		}
-		previous = c
+	case r == ' ' || unicode.IsSpace(r):
+		if n > 0 && out[n-1] != ' ' {
+			return append(out, ' ')
+		}
+	case !htmltext.Invisible(r):
+		return utf8.AppendRune(out, r)
 	}
-	return true
+	return out
 }
 
 func isRule(c byte) bool { return c == '-' || c == '=' || c == '_' || c == '*' || c == '~' }
@@ -139,20 +142,17 @@ func paragraphs(lines []line) iter.Seq[[]line] {
 
 // join writes one line for each paragraph, and a long paragraph only once.
 func join(lines []line) string {
-	size := 0
-	for _, l := range lines {
-		size += len(l.text) + len("\n> ")
-	}
 	var out strings.Builder
-	out.Grow(size)
-	written := map[line]bool{}
+	out.Grow(size(lines))
+	written := make(map[string]bool, len(lines)/4)
 	for paragraph := range paragraphs(lines) {
 		l := unwrap(paragraph)
 		if len(l.text) >= minRepeat {
-			if written[line{text: l.text}] || written[l] {
+			// What was written as history is written again if it comes as news.
+			if quoted, found := written[l.text]; found && (l.quoted || !quoted) {
 				continue
 			}
-			written[l] = true
+			written[l.text] = l.quoted
 		}
 		if out.Len() > 0 {
 			out.WriteByte('\n')
@@ -165,17 +165,21 @@ func join(lines []line) string {
 	return out.String()
 }
 
+// size is the most bytes that lines take when they are joined.
+func size(lines []line) (n int) {
+	for _, l := range lines {
+		n += len(l.text) + len("\n> ")
+	}
+	return n
+}
+
 func unwrap(paragraph []line) line {
 	l := line{text: paragraph[0].text, quoted: paragraph[0].quoted, ours: paragraph[0].ours}
 	if len(paragraph) == 1 {
 		return l
 	}
-	size := 0
-	for _, piece := range paragraph {
-		size += len(piece.text) + 1
-	}
 	var text strings.Builder
-	text.Grow(size)
+	text.Grow(size(paragraph))
 	text.WriteString(l.text)
 	for _, piece := range paragraph[1:] {
 		text.WriteByte(' ')

@@ -14,6 +14,9 @@ const linkWord = "link"
 // withoutLinks drops web addresses. One within a sentence leaves "[link]" so that
 // the sentence still reads, and one that is plainly meant to be read stays.
 func withoutLinks(text string) string {
+	if strings.IndexByte(text, '/') < 0 {
+		return text
+	}
 	var out strings.Builder
 	for {
 		start, end := findLink(text)
@@ -81,5 +84,5 @@ func isReadable(link string) bool {
 	}
 	_, address, _ := strings.Cut(link, "://")
 	_, path, _ := strings.Cut(address, "/")
-	return !strings.ContainsAny(address, "?@") && strings.Trim(path, "abcdefghijklmnopqrstuvwxyz/-._~") == ""
+	return !strings.ContainsAny(address, "?@") && strings.TrimLeft(path, "abcdefghijklmnopqrstuvwxyz/-._~") == ""
 }

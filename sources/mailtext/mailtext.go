@@ -29,16 +29,17 @@ func Read(r io.Reader, zone *time.Location) sources.Thing {
 		zone = time.UTC
 	}
 	in := open(r)
+	defer in.release()
 	thing := sources.Thing{Kind: sources.KindMail}
-	h, err := readHeader(in.lines)
+	h, err := readHeader(&in.lines)
 	if err != nil {
 		thing.Problem = "the mail could not be read: " + err.Error()
 		return thing
 	}
 	thing.From, thing.Title = h.sender(), h.subject()
 
-	w := newWalker(zone)
-	lines := w.message(h, in.lines, 0)
+	w := newWalker(zone, &in.part)
+	lines := w.message(h, &in.lines, 0)
 	text := join(merge([][]line{w.remarks, lines}))
 	switch {
 	case in.failed():

@@ -9,7 +9,7 @@ func merge(versions [][]line) []line {
 		return nil
 	}
 	lines := versions[len(versions)-1]
-	known := phrases{}
+	var known phrases
 	learnt := 0
 	for _, version := range slices.Backward(versions[:len(versions)-1]) {
 		if len(version) == 0 {
@@ -18,6 +18,9 @@ func merge(versions [][]line) []line {
 		if len(lines) == 0 {
 			lines = version
 			continue
+		}
+		if known == nil {
+			known = make(phrases, min(size(lines)/3, maxPhrases))
 		}
 		known.learn(lines[learnt:])
 		learnt = len(lines)

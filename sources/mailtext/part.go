@@ -1,7 +1,6 @@
 package mailtext
 
 import (
-	"bytes"
 	"cmp"
 	"io"
 	"net/url"
@@ -85,7 +84,8 @@ func (p part) label() []line {
 
 // content returns a text part as UTF-8, as far as the limit on text allows.
 func (w *walker) content(p part, body io.Reader) string {
-	raw := bytes.NewBuffer(make([]byte, 0, 4096))
+	raw := w.scratch
+	raw.Reset()
 	// An error here is a part left unclosed, or one that the input or the multipart reports.
 	_, _ = raw.ReadFrom(io.LimitReader(body, int64(w.textBytes)))
 	if w.textBytes -= raw.Len(); w.textBytes == 0 {

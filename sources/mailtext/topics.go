@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
+	"github.com/checkins/checkins/internal/ascii"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/sources"
 )
@@ -67,12 +69,12 @@ func appendReferences(references []string, text string) []string {
 
 // isLabelled reads back from a code, over words such as "number is", to a word that names a booking.
 func isLabelled(code, before string) bool {
-	numbered := strings.ContainsAny(code, "0123456789")
+	numbered := strings.ContainsFunc(code, unicode.IsDigit)
 	if !numbered && len(code) != 6 || isDate(code) {
 		return false
 	}
 	var buffer [labelReach]byte
-	rest := appendLower(buffer[:0], before)
+	rest := ascii.AppendLower(buffer[:0], before)
 	for named := false; ; {
 		rest = bytes.TrimRight(rest, " \n:#.*(°º")
 		start := bytes.LastIndexAny(rest, " \n([*'") + 1

@@ -2,6 +2,7 @@ package mailtext
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"mime/multipart"
@@ -26,6 +27,8 @@ type fields interface{ Get(name string) string }
 // walker goes once through the parts of one mail.
 type walker struct {
 	zone *time.Location
+	// scratch holds bytes that are soon done with, such as a part before it is decoded.
+	scratch *bytes.Buffer
 	// What is left of each limit.
 	parts, scannable, textBytes, lines int
 	// leftOut is the first reason for which something was not read.
@@ -38,8 +41,8 @@ type walker struct {
 	bookings []string
 }
 
-func newWalker(zone *time.Location) *walker {
-	return &walker{zone: zone, parts: maxParts, scannable: maxScanned, textBytes: maxTextBytes, lines: maxLines}
+func newWalker(zone *time.Location, scratch *bytes.Buffer) *walker {
+	return &walker{zone: zone, scratch: scratch, parts: maxParts, scannable: maxScanned, textBytes: maxTextBytes, lines: maxLines}
 }
 
 func (w *walker) leaveOut(reason error) {
@@ -48,8 +51,14 @@ func (w *walker) leaveOut(reason error) {
 	}
 }
 
-// identity is the mail's content in a form that does not depend on the zone.
-func (w *walker) identity(text string) string { return text + strings.Join(w.unlisted, "\n") }
+// identity is a digest of the mail's content that does not depend on the zone.
+func (w *walker) identity(text string) string {
+	w.scratch.Reset()
+	w.scratch.WriteString(text)
+	w.scratch.WriteString(strings.Join(w.unlisted, "\n"))
+	sum := sha256.Sum256(w.scratch.Bytes())
+	return string(sum[:])
+}
 
 func (w *walker) withInvitations(text string) string {
 	if len(w.invitations) == 0 {
@@ -59,7 +68,7 @@ func (w *walker) withInvitations(text string) string {
 }
 
 func (w *walker) message(h header, body io.Reader, depth int) []line {
-	lines := w.part(&h, body, "text/plain", depth)
+	lines := w.part(h, body, "text/plain", depth)
 	// All of an attached message is new to the person, its history too.
 	markHistory(lines, h, depth > 0)
 	return dropBoilerplate(lines)
@@ -140,13 +149,14 @@ func (w *walker) next(parts *multipart.Reader) *multipart.Part {
 }
 
 func (w *walker) attachedMessage(p part, body io.Reader, depth int) []line {
-	r := open(metered{body, &w.scannable}).lines
-	h, err := readHeader(r)
+	in := open(metered{body, &w.scannable})
+	defer in.release()
+	h, err := readHeader(&in.lines)
 	if err != nil {
 		return p.label()
 	}
 	title := note("Attached mail from " + h.sender() + ": " + h.subject())
-	return append(title, w.message(h, r, depth+1)...)
+	return append(title, w.message(h, &in.lines, depth+1)...)
 }
 
 // recorder keeps what is read until it is stopped.

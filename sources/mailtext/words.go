@@ -22,18 +22,6 @@ func isASCII(text string) bool {
 	return true
 }
 
-// appendLower folds ASCII letters only.
-func appendLower[T string | []byte](out []byte, text T) []byte {
-	for i := range len(text) {
-		c := text[i]
-		if isUpper(c) {
-			c |= 0x20
-		}
-		out = append(out, c)
-	}
-	return out
-}
-
 // nextWord returns the first run of letters, digits and pictographs in text, and what follows it.
 func nextWord(text string) (word, rest string) {
 	start := -1
