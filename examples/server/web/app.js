@@ -6,8 +6,8 @@ import { browserZone, sentence } from './lib/format.js';
 import { closeSheet, paintSheet, sheetIsOpen } from './lib/sheet.js';
 import { app, outcomes } from './lib/state.js';
 import { openFinder } from './parts/finder.js';
-import { shell } from './parts/shell.js';
 import { takeGoogleResult } from './parts/google.js';
+import { shell } from './parts/shell.js';
 import { screenAt } from './screens/index.js';
 import { signIn } from './screens/sign-in.js';
 

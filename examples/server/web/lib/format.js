@@ -63,6 +63,10 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** One of the server's errors, which start in lower case and have no full stop, as a sentence. */
 export const sentence = (text) => capital(text.replace(/^invalid \w+: /, '')).replace(/[^.!?…]$/u, '$&.');
 
+/** Text that a person must judge exactly, with the characters that hide or reorder words spelled out. */
+export const spelledOut = (text) =>
+  text.replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, (mark) => `\\u{${mark.codePointAt(0).toString(16)}}`);
+
 export function duration(minutes) {
   if (minutes % 1440 === 0) return count(minutes / 1440, 'day');
   return minutes % 60 === 0 ? count(minutes / 60, 'hour') : count(minutes, 'minute');

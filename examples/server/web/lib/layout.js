@@ -38,6 +38,9 @@ export const rows = (items, view) =>
 /** Words on the left and controls on the right. */
 export const split = (words, ...controls) => h('div.split', h('div.words', words), row(...controls));
 
+/** A split whose controls go below the words on a phone. */
+export const wideSplit = (words, ...controls) => h('div.split.wraps', h('div.words', words), row(...controls));
+
 export const setting = (name, explanation, ...controls) => split([h('p.strong', name), explanation && hint(explanation)], ...controls);
 
 /** Rows under the day of each item's `at`. */

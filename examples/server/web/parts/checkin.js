@@ -3,7 +3,7 @@
 import { post, put } from '../lib/api.js';
 import { action, button, checkbox, feedback, field, input, toggle } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
-import { capital, count, when } from '../lib/format.js';
+import { capital, count, sentence, when } from '../lib/format.js';
 import { dot, hint, split } from '../lib/layout.js';
 import { formSheet } from '../lib/sheet.js';
 import { app } from '../lib/state.js';
@@ -60,8 +60,10 @@ function sourceHealth(source) {
   return h('li', { key: source.name },
     split(h('p.named', dot(source.ok ? 'good' : 'bad'), h('span', source.name)),
       source.ok ? hint(readAt) : h('a', { href: '#/connections' }, source.needsYou ? 'Sign in again' : 'Failing')),
-    !source.ok && h('p.feedback.bad', source.error));
+    !source.ok && h('p.feedback.bad', sentence(source.error)));
 }
+
+const channelFault = ({ name }) => h('p.feedback.bad', `Notices are not reaching ${name}. `, h('a', { href: '#/connections' }, 'See why'));
 
 const progress = ({ waiting }) => h('div.stack.tight',
   h('progress', { 'aria-label': 'Looking' }), hint(waiting > 0 ? `Checking: ${count(waiting, 'thing')} to go…` : 'Reading your sources…'));
@@ -82,6 +84,7 @@ export function checkInCard(month) {
       feedback('checkin')),
     status.sources.length > 0 && h('ul.stack.tight', { 'aria-label': 'Sources' }, status.sources.map(sourceHealth)),
     h('div.stack.tight',
+      status.channels.filter((channel) => !channel.ok).map(channelFault),
       split('Quiet hours', button(quietHours(status), editQuietHours, 'quiet', { 'aria-label': `Quiet hours: ${quietHours(status)}` })),
       split('Previews', previewsSwitch('previews')),
       feedback('previews')),

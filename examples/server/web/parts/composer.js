@@ -9,7 +9,6 @@ import { hint, row } from '../lib/layout.js';
 import { app, run } from '../lib/state.js';
 import { trialResult } from './trial.js';
 
-const question = 'What do you want to hear about?';
 const box = () => document.getElementById('wish');
 
 // Kept here, so that the words outlast a visit to another screen.
@@ -66,15 +65,15 @@ export function composer(examples) {
     h(`form.composer.stack.${examples ? 'large' : 'small'}`, events,
       h('div.wish',
         h('input', {
-          id: 'wish', value: typed, autocomplete: 'off', enterkeyhint: 'done', 'aria-label': question,
-          placeholder: examples ? 'Tell me if…' : question, oninput: ({ target }) => write(target.value),
+          id: 'wish', value: typed, autocomplete: 'off', enterkeyhint: 'done', 'aria-label': 'What do you want to hear about?',
+          placeholder: 'Tell me if…', oninput: ({ target }) => write(target.value),
         }),
         submit('wish', 'Keep it')),
       feedback('wish'),
       (examples || typed) && h('div.row.tries', hint('Try it first on'),
         action('wish', 'sample mail', tryOnSamples, 'quiet'),
         action('wish', 'your last week', tryOnWeek, 'quiet'),
-        fileButton('wish', 'a dropped .eml file', '.eml,message/rfc822', tryOnFile, 'quiet')),
+        fileButton('wish', 'an .eml file', '.eml,message/rfc822', tryOnFile, 'quiet'), h('p.hint.mouse-only', 'which you can drop here')),
       app.local.trial && trialResult(app.local.trial),
       examples && h('div.stack.tight', hint('Or start from an example'), row(examples.map(suggest)))),
     h('div.notes', { role: 'status' }, kept(app.orders.find((order) => order.id === app.local.keptId))));
@@ -84,7 +83,7 @@ function whatHappens(order) {
   const { on, sources } = app.status;
   if (order.kind === 'may') return 'This tells your assistant what work you welcome. Nothing is watched for it.';
   if (!on) return 'The check-in is switched off, so nothing is watched until you switch it on.';
-  return sources.length ? `Now watching ${listOf(sources.map((source) => source.name))}.` : 'Connect a source, and it will be watched.';
+  return sources.length ? `Now watching: ${listOf(sources.map((source) => source.name))}.` : 'Connect a source, and it will be watched.';
 }
 
 function kept(order) {

@@ -1,6 +1,6 @@
 // Notifications on this device, by Web Push.
 
-import { get, post } from '../lib/api.js';
+import { get, path, post, remove } from '../lib/api.js';
 
 const isApple = () => /iPhone|iPad|Mac/.test(navigator.userAgent) && navigator.maxTouchPoints > 1;
 
@@ -34,6 +34,9 @@ export async function turnOnPush() {
   const subscription = await pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: publicKey }).catch((error) => {
     throw new Error(`This browser could not reach its push service (${error.message}). Try again, or use ntfy or Telegram.`);
   });
-  localStorage.device = (await post('push/subscriptions', { ...subscription.toJSON(), label: deviceLabel() })).id;
+  const { id } = await post('push/subscriptions', { ...subscription.toJSON(), label: deviceLabel() });
+  const earlier = localStorage.device;
+  localStorage.device = id;
+  if (earlier && earlier !== id) await remove(path`connections/${earlier}`).catch(() => {}); // It may be gone already.
   return 'Notifications are on for this device.';
 }

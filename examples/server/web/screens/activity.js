@@ -1,6 +1,6 @@
 import { getPages } from '../lib/api.js';
 import { h } from '../lib/dom.js';
-import { clock, sentence } from '../lib/format.js';
+import { clock } from '../lib/format.js';
 import { byDay, empty, heading, hint, pagesShown, showMore, split, tag } from '../lib/layout.js';
 
 const kinds = {
@@ -16,8 +16,10 @@ const kinds = {
   policy_changed: ['Rules changed'],
 };
 
+const isAction = (kind) => /^(blocked|approval)/.test(kind);
+
 const entryView = ({ kind, summary, reason, at }) =>
-  split([h('p.strong', summary, tag(...kinds[kind] ?? [kind])), reason && hint(sentence(reason))], hint(clock(at)));
+  split([h('p', isAction(kind) ? h('code', summary) : summary, tag(...kinds[kind] ?? [kind])), reason && hint(reason)], hint(clock(at)));
 
 export default {
   path: 'activity', title: 'Activity', icon: 'history', keywords: 'log runs blocks audit',

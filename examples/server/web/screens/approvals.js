@@ -1,7 +1,7 @@
 import { get, path, post, put } from '../lib/api.js';
 import { action, feedback, field, form, input, menu, submit } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
-import { when } from '../lib/format.js';
+import { spelledOut, when } from '../lib/format.js';
 import { empty, facts, heading, hint, row, rows, section, setting, split, tag } from '../lib/layout.js';
 import { app, toast } from '../lib/state.js';
 import { workName } from '../parts/work.js';
@@ -15,10 +15,10 @@ async function load() {
   return { answered: approvals.filter((approval) => approval.state !== 'pending'), policy };
 }
 
-// A person approves exactly this, so nothing is cut, and characters that hide or reorder text are spelled out.
+// A person approves exactly this, so nothing is cut or hidden.
 function exactly({ command, path: file, dir, input: rest }) {
   const text = [command, file, dir && `in ${dir}`, rest && JSON.stringify(rest, null, 2)].filter(Boolean).join('\n');
-  return text && h('pre', text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0).toString(16)}}`));
+  return text && h('pre', spelledOut(text));
 }
 
 const title = ({ tool }) => wishes[tool.toLowerCase()] ?? `Use ${tool}`;
@@ -54,8 +54,9 @@ export default {
   path: 'approvals', title: 'Approvals', icon: 'shield', keywords: 'guard permissions safe allow mode deny', load,
   view: ({ answered, policy }) => [
     heading('Approvals', 'An approval is for exactly what is shown, and is good once.'),
+    // Oldest first, so that a new request never slides under a finger on its way to Approve.
     app.approvals.length > 0
-      ? section('Waiting for you', null, rows(app.approvals, pendingView))
+      ? section('Waiting for you', null, rows(app.approvals.toReversed(), pendingView))
       : empty('Nothing is waiting', 'When your assistant needs your say, its request appears here.'),
     section('What your assistant may do', null, rules(policy),
       hint('Recursive deletes, sudo, secret files and the check-in’s own data are blocked in both modes. No order or memory changes that.')),

@@ -1,8 +1,8 @@
 import { get, path, remove } from '../lib/api.js';
 import { action, button, feedback } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
-import { listOf, when } from '../lib/format.js';
-import { card, dot, facts, heading, hint, row, rows, section, setting, split } from '../lib/layout.js';
+import { listOf, sentence, when } from '../lib/format.js';
+import { card, dot, facts, heading, hint, row, rows, section, setting, wideSplit } from '../lib/layout.js';
 import { confirmSheet } from '../lib/sheet.js';
 import { app } from '../lib/state.js';
 import { editConnection, testConnection } from '../parts/connection-form.js';
@@ -43,14 +43,12 @@ function connectionView(connection) {
   const loss = connection.role === 'source' ? 'It will no longer be watched' : 'Notices will no longer go there';
   const askToRemove = () => confirmSheet(`${verb} ${name}?`, `${loss}, and its secrets are deleted.`, verb, () => remove(path`connections/${id}`));
   return [
-    h('div.split.wraps',
-      h('div.words', h('h3.named', dot(faults.length ? 'bad' : 'good'), h('span', name)), facts(...details(connection))),
-      row(
-        kind === 'google' && action(id, 'Reconnect', () => connectGoogle(fields.account), faults.some((fault) => fault.needsYou) ? 'primary' : 'quiet'),
-        !fixed && kindNamed(kind) && button('Change', () => editConnection(kindNamed(kind), connection), 'quiet'),
-        !fixed && button(verb, askToRemove, 'quiet'),
-        action(id, device ? 'Send a test' : 'Test', () => testConnection(connection)))),
-    [...new Set(faults.map((fault) => fault.error))].map((error) => h('p.feedback.bad', error)),
+    wideSplit([h('h3.named', dot(faults.length ? 'bad' : 'good'), h('span', name)), facts(...details(connection))],
+      kind === 'google' && action(id, 'Reconnect', () => connectGoogle(fields.account), faults.some((fault) => fault.needsYou) ? 'primary' : 'quiet'),
+      !fixed && kindNamed(kind) && button('Change', () => editConnection(kindNamed(kind), connection), 'quiet'),
+      !fixed && button(verb, askToRemove, 'quiet'),
+      action(id, device ? 'Send a test' : 'Test', () => testConnection(connection))),
+    [...new Set(faults.map((fault) => fault.error))].map((error) => h('p.feedback.bad', sentence(error))),
     feedback(id),
   ];
 }
@@ -59,20 +57,19 @@ function group(title, role, connections, first) {
   const own = connections.filter((each) => each.role === role);
   return section(title, null,
     own.length > 0 && rows(own, connectionView),
-    card(first, h('div.stack.tight', hint(`Add another ${role}`),
+    card(first, h('div.stack.tight', hint(`Other ${role}s`),
       row(kinds.filter((kind) => kind.role === role).map((kind) => button(kind.label, () => editConnection(kind), 'chip'))))));
 }
 
 const google = () => h('div.stack.tight',
-  split([h('p.strong', 'Gmail and Google Calendar'), hint('Google is asked for read-only access.')], action('google', 'Connect Google', () => connectGoogle())),
+  wideSplit([h('p.strong', 'Gmail and Google Calendar'), hint('Google is asked for read-only access.')], action('google', 'Connect Google', () => connectGoogle())),
   feedback('google'));
 
 const push = (connections) => h('div.stack.tight',
   thisDevice(connections)
     ? setting('Notifications on this device', 'They are on. For your phone, open this page there over HTTPS, or add ntfy or Telegram.')
-    : h('div.split.wraps',
-      h('div.words', h('p.strong', 'Notifications on this device'), hint(pushObstacle() || 'They come even when this page is closed.')),
-      !pushObstacle() && row(action('push', 'Turn on notifications', turnOnPush))),
+    : wideSplit([h('p.strong', 'Notifications on this device'), hint(pushObstacle() || 'They come even when this page is closed.')],
+      !pushObstacle() && action('push', 'Turn on notifications', turnOnPush)),
   feedback('push'));
 
 export default {

@@ -2,8 +2,8 @@ import { get, post } from '../lib/api.js';
 import { action, feedback, linkButton } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { capital } from '../lib/format.js';
-import { card, dot, empty, heading, hint, rows, section, split } from '../lib/layout.js';
 import { icon } from '../lib/icons.js';
+import { card, dot, empty, heading, rows, section, wideSplit } from '../lib/layout.js';
 import { app } from '../lib/state.js';
 
 // Where each finding is mended, by how its name starts.
@@ -17,7 +17,7 @@ async function repair() {
 
 function finding(check) {
   const [, label, href] = places.find(([start]) => start.test(check.name)) ?? [];
-  return h('div.split.wraps', h('div.words', h('p.strong.named', dot('bad'), h('span', check.problem)), hint(check.fix)), href && linkButton(label, href));
+  return wideSplit(h('div.stack.tight', h('p.named', dot('bad'), h('span', capital(check.problem))), h('p.strong', check.fix)), href && linkButton(label, href));
 }
 
 function view({ level, checks }) {

@@ -27,6 +27,13 @@ function greeting() {
 const approvalsWaiting = () => app.approvals.length > 0 && callout('warn',
   h('p', 'Your assistant is waiting on you. ', h('a', { href: '#/approvals' }, `See ${count(app.approvals.length, 'request')}`)));
 
+// On a narrow screen the check-in card is far down, so its bad news is repeated at the top.
+function trouble() {
+  const { state, reason, sources } = app.status;
+  if (!['off', 'needs-you', 'held'].includes(state) && sources.every((source) => source.ok)) return null;
+  return h('div.narrow-only', callout('warn', h('p', reason, ' ', state === 'off' ? h('a', { href: '#/settings' }, 'Settings') : h('a', { href: '#/doctor' }, 'See the fix'))));
+}
+
 const latest = (told) => section('Told you', told.length > 0 && h('a', { href: '#/told' }, 'See all'),
   told.length > 0 ? rows(told, noticeView) : empty('Nothing yet', 'When something matches an order, you will find it here, with why.'));
 
@@ -39,7 +46,7 @@ function view(data) {
       : heading(greeting(), longDate(Date.now())),
     h('div.column',
       composer(first && samples.samples.map((sample) => sample.order)),
-      approvalsWaiting(), drafts(), morningNote(data.note.short, h('a', { href: '#/memory' }, 'under Memory')),
+      !first && trouble(), approvalsWaiting(), drafts(), morningNote(data.note.short, h('a', { href: '#/memory' }, 'under Memory')),
       !first && [firstSteps(data), latest(data.told)]),
     !first && checkInCard(data.month));
 }

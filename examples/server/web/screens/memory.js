@@ -1,7 +1,7 @@
 import { get, getPages, path, post, put, remove } from '../lib/api.js';
 import { action, button, feedback, form, input, submit, toggle } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
-import { count, sentence, when } from '../lib/format.js';
+import { count, sentence, spelledOut, when } from '../lib/format.js';
 import { card, empty, facts, heading, hint, pagesShown, row, rows, section, setting, showMore, split, tag } from '../lib/layout.js';
 import { confirmSheet } from '../lib/sheet.js';
 import { app } from '../lib/state.js';
@@ -27,7 +27,7 @@ function show(state) {
 }
 
 const heldView = (change) => [
-  h('p.quote', change.after),
+  h('p.quote', spelledOut(change.after)),
   change.before.map((text) => hint(`It would replace “${text}”.`)),
   hint(sentence(change.reason)),
   row(action(change.id, 'Keep it', () => answer(change, 'keep')), action(change.id, 'Decline', () => answer(change, 'undo'))),
@@ -45,7 +45,7 @@ function remembered(memories, asked) {
   const most = app.local.most ?? atFirst;
   return section('What is remembered', memories.length > 0 && hint(count(memories.length, 'memory', 'memories')),
     form('remember', (data) => post('memory', { text: data.get('text') }),
-      h('div.inline', input('text', '', { required: true, placeholder: 'Something to remember about you', 'aria-label': 'Something to remember' }), submit('remember', 'Remember')),
+      h('div.inline', input('text', '', { required: true, placeholder: 'A fact about you', 'aria-label': 'Something to remember' }), submit('remember', 'Remember')),
       feedback('remember')),
     (memories.length > atFirst || asked || app.local.words != null) &&
       h('input', { type: 'search', value: words, placeholder: 'Search memories', 'aria-label': 'Search memories', oninput: ({ target }) => show({ words: target.value }) }),
@@ -90,7 +90,7 @@ const folded = (summary, items, view, ...after) =>
 const view = ({ note, memories, held, never, changes, settings, lastRun, skips }, { query }) => [
   heading('Memory', 'What your assistant knows about you.'),
   morningNote(note, 'in the record below'),
-  held.length > 0 && section('For you to decide', null, hint('These are used nowhere unless you keep them.'), rows(held, heldView)),
+  held.length > 0 && section('For you to decide', null, hint('These are used nowhere unless you keep them.'), rows(held.toReversed(), heldView)),
   remembered(memories, query.get('q') ?? ''),
   section('Learning and tidying', null, switches(settings, lastRun),
     folded('The record of changes', changes.items, changeView, showMore(changes)),
@@ -98,4 +98,4 @@ const view = ({ note, memories, held, never, changes, settings, lastRun, skips }
     skips.length > 0 && folded(`Words that went unread (${skips.length})`, skips, skipView)),
 ];
 
-export default { path: 'memory', title: 'Memory', icon: 'bookmark', keywords: 'morning note learning tidy-up undo never again', refreshEvery: 10_000, load, view };
+export default { path: 'memory', title: 'Memory', icon: 'bookmark', keywords: 'morning note learning tidy-up undo never again', refreshEvery: 15_000, load, view };

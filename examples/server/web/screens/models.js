@@ -44,8 +44,8 @@ function view({ limits, months: [month, ...earlier], keys }) {
   const used = keys.filter(({ key }) => spent[key]).sort((a, b) => spent[b.key].usd - spent[a.key].usd);
   const work = (list) => rows(list, (info) => workView(info, spent[info.key]));
   return [
-    heading('Models and cost', 'When nothing is new, no model is asked and nothing is spent.'),
-    app.status.judgeLimits && offlineJudge(),
+    heading('Models and cost', 'When nothing is new, the check-in asks no model and spends nothing.'),
+    app.status.judge === 'words' && offlineJudge(),
     section(monthName(month.month), null,
       card(spendingChart(month), facts(count(app.status.looks, 'look'), count(app.status.questions, 'question'))),
       h('ul.card.rows',

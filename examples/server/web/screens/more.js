@@ -1,7 +1,7 @@
 // On a phone, the screens that have no tab.
 
-import { heading } from '../lib/layout.js';
 import { h } from '../lib/dom.js';
+import { heading } from '../lib/layout.js';
 import { screenLink } from '../parts/shell.js';
 import { groups, tabs } from './index.js';
 

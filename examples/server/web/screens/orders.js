@@ -2,7 +2,7 @@ import { change, path, post, remove } from '../lib/api.js';
 import { action, button, feedback, toggle } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { count, duration, listOf, when } from '../lib/format.js';
-import { empty, facts, heading, hint, row, rows, section, split, tag } from '../lib/layout.js';
+import { empty, facts, heading, hint, rows, section, split, tag } from '../lib/layout.js';
 import { confirmSheet } from '../lib/sheet.js';
 import { app } from '../lib/state.js';
 import { composer } from '../parts/composer.js';
@@ -63,7 +63,7 @@ function view() {
     kept.length === 0
       ? empty('No orders yet', 'Write one above, such as “Tell me if Anna hasn’t replied by Friday”.')
       : section('Your orders', null, rows(kept, orderView),
-        row(hint('A “tell” order is news that you want. A “may” order is work that you welcome from your assistant, and gives it no permission.'))),
+        hint('A “tell” order is news that you want. A “may” order is work that you welcome from your assistant, and gives it no permission.')),
   ];
 }
 

@@ -37,7 +37,7 @@ async function load() {
 async function runNow({ key }) {
   const { outcome, reason } = await post(path`routines/${key}/run`);
   if (reason) throw new Error(reason);
-  return outcome === 'done' ? 'Done. See Results below.' : outcomes[outcome][0];
+  return outcome === 'done' ? 'Done. The result is at the top of this page.' : outcomes[outcome][0];
 }
 
 function routineView(routine, times) {
@@ -46,7 +46,7 @@ function routineView(routine, times) {
   return [
     split(
       [h('h3', title, current && tag(...outcomes[current.outcome])), h('p', purposes(times)[key] ?? routine.prompt),
-        facts(routine.cron && schedule(routine.cron), nextAt && `Next ${when(nextAt)}`, lastRun && `Last ran ${when(lastRun.at)}`, routine.tell && 'Tells you the result')],
+        facts(routine.cron && schedule(routine.cron), nextAt && `Next run ${when(nextAt)}`, lastRun && `${outcomes[lastRun.outcome][0]} ${when(lastRun.at)}`, routine.tell && 'Tells you the result')],
       toggle(key, title, on, (wanted) => change(path`routines/${key}`, { on: wanted }))),
     current?.reason && hint(sentence(current.reason)),
     h('div.row.actions',
@@ -65,11 +65,18 @@ const runView = (run) => [
   run.failedSources?.map((source) => h('p.feedback.bad', `${source.name} could not be read: ${source.reason}`)),
 ];
 
+// A day of hourly checks can fill the first page of runs, so each routine's last run counts too.
+function latestResult(runs, routines) {
+  const run = [...runs.items, ...routines.map((routine) => routine.lastRun)].find((each) => each?.text);
+  return run && section('Latest result', null, rows([run], runView));
+}
+
 const view = ({ routines, runs, times }) => [
-  heading('Routines', 'Work on a schedule. Each is off until you switch it on.', button('New routine', addRoutine, 'primary')),
+  heading('Routines', 'Work on a schedule. Nothing runs unless you switch it on.', button('New routine', addRoutine, 'primary')),
   Object.keys(app.about.models).length === 0 && callout('warn', h('p', 'Routines are written by a model, and none is set up. ', h('a', { href: '#/models' }, 'Use a model'))),
+  latestResult(runs, routines),
   section('Schedule', button('Change the times', () => editTimes(times), 'quiet'), rows(routines, (routine) => routineView(routine, times))),
-  section('Results', null, runs.items.length > 0 ? rows(runs.items, runView) : hint('Plans, journals and reviews land here.'), showMore(runs)),
+  runs.items.length > 0 && h('details', h('summary', 'All runs and their results'), h('div.stack.tight', rows(runs.items, runView), showMore(runs))),
 ];
 
 export default { path: 'routines', title: 'Routines', icon: 'clock', keywords: 'schedule cron plan journal review results', load, view };

@@ -35,7 +35,7 @@ const askToRestore = (file) =>
 const view = () => [
   heading('Settings', 'Changes are saved as you make them.'),
   section('Looking', null, h('ul.card.rows',
-    line('on', 'Check-in', 'While it is off, nothing is read or spent.', checkInSwitch('on')),
+    line('on', 'Check-in', 'While it is off, nothing is watched for your orders.', checkInSwitch('on')),
     line('everyMinutes', 'Look every', 'A plain match is told at once, without waiting for this.', numberMenu('everyMinutes', 'Look every', [15, 30, 60, 120, 240], duration)),
     line('timeZone', 'Time zone', 'For quiet hours, routines and the month’s spending.', zoneMenu()))),
   section('Telling', null, h('ul.card.rows',

@@ -2,7 +2,7 @@ import { getPages, path, post } from '../lib/api.js';
 import { button, field, select } from '../lib/controls.js';
 import { h } from '../lib/dom.js';
 import { clock } from '../lib/format.js';
-import { byDay, empty, facts, heading, hint, pagesShown, showMore, split, tag } from '../lib/layout.js';
+import { byDay, empty, facts, heading, hint, pagesShown, showMore, tag, wideSplit } from '../lib/layout.js';
 import { formSheet } from '../lib/sheet.js';
 import { app, toast } from '../lib/state.js';
 import { judgeLimits } from '../parts/judge.js';
@@ -43,7 +43,7 @@ function thingView(thing) {
   const missed = thing.outcome === 'no-match' || thing.outcome === 'passed-over';
   return [
     h('div', h('h3', thing.title || 'No subject', tag(...outcomes[thing.outcome])), facts(thing.from, thing.source, clock(thing.at))),
-    split(hint(thing.reason),
+    wideSplit(hint(thing.reason),
       thing.noticeId && h('a.button.quiet', { href: path`#/told/${thing.noticeId}` }, 'See the notice'),
       missed && tellOrders().length > 0 && button('I wanted this', () => markWanted(thing), 'quiet')),
   ];

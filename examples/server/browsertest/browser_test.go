@@ -1,0 +1,58 @@
+// Package browsertest_test uses the reference server's page in real Chromium.
+//
+// Each script in this folder is one visit to a server of its own. To look at every screen,
+// set CHECKINS_SCREENSHOTS to a folder; docs/screenshot.png is its home-desktop-light.png.
+package browsertest_test
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/internal/servertest"
+	"github.com/checkins/checkins/internal/testenv"
+)
+
+func TestPage(t *testing.T) {
+	env := append(os.Environ(), "CHROMIUM="+testenv.Program(t, "chromium"), "NODE_DIR="+testenv.NodeDir(t))
+	binary, err := servertest.Build(t.TempDir())
+	require.NoError(t, err)
+	model := servertest.NewModel(answer)
+	t.Cleanup(model.Close)
+	google := servertest.NewGoogle()
+	t.Cleanup(google.Close)
+
+	for script, opts := range map[string]servertest.Options{
+		"first-run":   {},
+		"orders":      {},
+		"settings":    {},
+		"connections": {Args: append(google.Args(), "-allow-private-push")},
+		"assistant":   {Model: model},
+		"screens":     {Model: model, Args: []string{"-price", "3,15"}},
+	} {
+		t.Run(script, func(t *testing.T) {
+			t.Parallel()
+			opts.Binary, opts.Data = binary, t.TempDir()
+			server, err := servertest.Start(opts)
+			require.NoError(t, err)
+			defer server.Kill()
+
+			ctx, cancel := context.WithTimeout(t.Context(), 8*time.Minute)
+			defer cancel()
+			visit := exec.CommandContext(ctx, "node", script+".mjs")
+			// An interrupt lets Playwright close its browser.
+			visit.Cancel, visit.WaitDelay = func() error { return visit.Process.Signal(os.Interrupt) }, 10*time.Second
+			visit.Env = slices.Concat(env, []string{
+				"SERVER=" + server.URL, "INBOX=" + server.Inbox, "TOKEN=" + servertest.Token, "AGENT_TOKEN=" + servertest.AgentToken,
+			})
+			out, err := visit.CombinedOutput()
+			require.NoError(t, err, "%s\nThe server printed:\n%s", out, server.Output())
+			t.Logf("\n%s", out)
+		})
+	}
+}

@@ -1,0 +1,128 @@
+import assert from 'node:assert/strict';
+import { createECDH, randomBytes } from 'node:crypto';
+import {
+  api, context, dropMail, eventually, expectRefusals, gone, onScreen, page, press, receiver, require, rowOf, save, see, server, sheet, signIn, step, visit,
+} from './harness.mjs';
+
+const connectionOf = async (kind) => (await api('GET', 'connections')).connections.find((each) => each.kind === kind);
+
+// The browser's own push service is out of reach, so the test is one: the page subscribes to a
+// loopback endpoint, and what the server posts there is decrypted and handed to the service worker.
+const pushService = await receiver();
+const privateKey = createECDH('prime256v1');
+const keys = { p256dh: privateKey.generateKeys('base64url'), auth: randomBytes(16).toString('base64url') };
+await context.addInitScript((subscription) => {
+  if (!window.PushManager) return;
+  PushManager.prototype.getSubscription = async () => null;
+  PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+    window.subscribedWith = applicationServerKey;
+    return { toJSON: () => subscription };
+  };
+}, { endpoint: pushService.url, expirationTime: null, keys });
+
+const devTools = await context.newCDPSession(page);
+let registrationId;
+devTools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations }) => { registrationId ??= registrations[0]?.registrationId; });
+await devTools.send('ServiceWorker.enable');
+
+// The acknowledgement says that the notification is there to be listed.
+async function deliverPush() {
+  const body = await eventually(() => pushService.bodies.shift() ?? assert.fail('nothing was pushed'));
+  const data = require('http_ece').decrypt(body, { version: 'aes128gcm', privateKey, authSecret: keys.auth }).toString();
+  const payload = JSON.parse(data);
+  await devTools.send('ServiceWorker.deliverPushMessage', { origin: server, registrationId, data });
+  await eventually(async () => assert.equal((await connectionOf('webpush')).device.ackedId, payload.id));
+  const shown = await page.evaluate(async (tag) =>
+    (await (await navigator.serviceWorker.ready).getNotifications({ tag })).map(({ title, body }) => ({ title, body })), payload.id);
+  assert.deepEqual(shown, [{ title: payload.title, body: payload.body }]);
+  return payload;
+}
+
+// A made-up event may neither wait nor focus a window, so those two are stood in for.
+const tap = (tag) => context.serviceWorkers()[0].evaluate(async (tag) => {
+  WindowClient.prototype.focus = () => {};
+  const [notification] = await self.registration.getNotifications({ tag });
+  await new Promise((waitUntil) => self.dispatchEvent(Object.assign(new NotificationEvent('notificationclick', { notification }), { waitUntil })));
+}, tag);
+
+await step('Google is connected, reconnected, tested and disconnected', async () => {
+  await signIn();
+  await visit('connections', 'Connections');
+  await press('Connect Google');
+  await see('Google is connected.');
+  assert.equal(page.url(), `${server}/#/connections`);
+  await Promise.all([page.waitForEvent('load'), press('Reconnect')]);
+  await see('Google is connected.');
+  await press('Test', rowOf('me@example.com'));
+  await see('It can be read.', rowOf('me@example.com'));
+  await press('Disconnect');
+  await save('Disconnect');
+  await gone('me@example.com');
+  assert.equal(await connectionOf('google'), undefined);
+});
+
+await step('a sign-in that Google did not finish says so', async () => {
+  await page.goto(`${server}/google/callback?state=stale`);
+  await see('Google was not connected: this sign-in has expired');
+});
+
+await step('a channel is added and tested, and its faults are shown beside it', async () => {
+  const hook = await receiver();
+  expectRefusals(400);
+  await press('Webhook');
+  await sheet.getByLabel('Webhook address').fill('not an address');
+  await sheet.getByLabel('Name').fill('Desk');
+  await press('Add and test', sheet);
+  await sheet.locator('.feedback.bad').getByText(/\w/).waitFor();
+  await sheet.getByLabel('Webhook address').fill(hook.url);
+  await save('Add and test');
+  await see('A test notice was sent.', rowOf('Desk'));
+  assert.match(hook.bodies[0].toString(), /This is a test/);
+  hook.status = 500;
+  await press('Test', rowOf('Desk'));
+  await see('The test failed', rowOf('Desk'));
+  await press('Remove', rowOf('Desk'));
+  await save('Remove');
+});
+
+await step('a phone is reached through ntfy, on a topic that is made up for it', async () => {
+  const ntfy = await receiver();
+  await visit('connections?add=ntfy', 'Connections');
+  const topic = await sheet.getByRole('textbox', { name: /^Topic/ }).inputValue();
+  assert.match(topic, /^checkins-\w{16}$/);
+  await sheet.getByRole('textbox', { name: /^Server/ }).fill(ntfy.url);
+  await save('Add and test');
+  await eventually(() => assert.ok(ntfy.bodies.join().includes(topic)));
+});
+
+await step('every kind of source and channel has its form', async () => {
+  for (const { label, fields } of (await api('GET', 'connection-kinds')).kinds) {
+    await press(label);
+    assert.equal(await sheet.locator('input').count(), fields.length + 1, label);
+    await page.keyboard.press('Escape');
+  }
+});
+
+await step('a test push is shown and acknowledged, and its tap opens the list', async () => {
+  await press('Turn on notifications');
+  await see('Notifications are on for this device.');
+  assert.equal(await page.evaluate(() => window.subscribedWith), (await api('GET', 'push')).publicKey);
+  await press('Send a test');
+  const { id } = await deliverPush();
+  expectRefusals(404);
+  await tap(id);
+  await onScreen('Told you');
+});
+
+await step('news is pushed, and its tap opens that notice', async () => {
+  await api('POST', 'standing-orders', { text: 'Tell me if my flight changes' });
+  dropMail('delay', 'Ops <ops@air.example>', 'New time', 'Your flight has changed and now leaves at 09:15.');
+  const { id, body } = await deliverPush();
+  assert.match(body, /Tell me if my flight changes/);
+  await tap(id);
+  await onScreen('Notice');
+  await see('New time');
+  assert.equal(page.url(), `${server}/#/told/${id}`);
+});
+
+await context.close();

@@ -1,0 +1,61 @@
+package browsertest_test
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+const lessons = `{"changes": [
+	{"action": "add", "kind": "fact", "text": "Lives in Ghent", "quote": "I live in Ghent now"},
+	{"action": "add", "kind": "preference", "text": "Prefers aisle seats on long flights", "quote": "I prefer aisle seats on long flights"},
+	{"action": "add", "kind": "person", "text": "Has a sister called Noor", "quote": "My sister is called Noor"},
+	{"action": "add", "kind": "project", "text": "Is training for a half marathon", "quote": "I am training for a half marathon"}
+]}`
+
+const plan = "Your flight to Lisbon now leaves at 16:20, so the morning is free.\nPack before lunch, and update the card for the energy bill."
+
+// answer stands in for a model, for each kind of work that the scripts start.
+func answer(system, user string) string {
+	switch {
+	case strings.Contains(system, "picks"):
+		return picks(user)
+	case strings.HasPrefix(system, "You keep an assistant's memory"):
+		return lessons
+	case strings.HasPrefix(system, "You tidy"):
+		return `{"merges": [], "updates": [], "additions": []}`
+	}
+	return plan
+}
+
+// picks matches a line of a thing with the order that names the same topic.
+func picks(question string) string {
+	type pick struct {
+		Thing int    `json:"thing"`
+		Order int    `json:"order"`
+		Note  string `json:"note"`
+	}
+	question = strings.TrimSpace(question)
+	parts := strings.Split(question, question[strings.LastIndex(question, "\n"):])
+	all := []pick{}
+	for order, wish := range strings.Split(parts[0], "\n") {
+		for _, topic := range []string{"flight", "parcel", "school"} {
+			for thing, text := range parts[1:] {
+				if note := lineWith(text, topic); note != "" && strings.Contains(wish, topic) {
+					all = append(all, pick{thing + 1, order + 1, note})
+				}
+			}
+		}
+	}
+	reply, _ := json.Marshal(map[string][]pick{"picks": all})
+	return string(reply)
+}
+
+func lineWith(text, word string) string {
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, " "+word+" ") {
+			sentence, _, _ := strings.Cut(line, ". ")
+			return strings.TrimSpace(sentence)
+		}
+	}
+	return ""
+}
