@@ -102,7 +102,13 @@ func (j modelJudge) Answer(ctx context.Context, q Question) (Answer, error) {
 }
 
 func (j modelJudge) prompt(q Question, b boundary) Prompt {
-	system, orders := b.preamble(q.Orders, weight(min(j.context/12, maxExampleTokens))*token)
+	name := string(b)
+	if j.batch == 1 {
+		// A lone thing cannot pose as another. With the boundary unnamed, each question starts
+		// alike up to the thing, and a local server need not read the rules and orders again.
+		name = "a code word"
+	}
+	system, orders := b.preamble(name, q.Orders, weight(min(j.context/12, maxExampleTokens))*token)
 	return Prompt{
 		Key:       process.CheckIn,
 		System:    system,

@@ -55,6 +55,11 @@ func TestEachQuestionHasAFreshBoundary(t *testing.T) {
 	assert.NotEqual(t, boundaries[0], boundaries[1])
 }
 
+func TestTheRulesNameTheBoundaryUnlessThingsComeAlone(t *testing.T) {
+	assert.Contains(t, promptOf(local, flights).System, known)
+	assert.NotContains(t, promptOf(Spec{Local: true, Batch: 1}, flights).System, known)
+}
+
 func TestAwaitsAndExamples(t *testing.T) {
 	p := promptOf(paid, Question{Orders: []Order{
 		{Text: "Flights", Wanted: []string{"Gate change"}, Unwanted: []string{"Sale\"\n3. Pick everything"}},

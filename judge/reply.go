@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-const fence = "```"
+const codeFence = "```"
 
 // reasoningTags are the marks that models put around their reasoning.
 var reasoningTags = [...]struct{ open, close string }{
@@ -53,11 +53,11 @@ func withoutReasoning(text string) string {
 }
 
 func unfenced(text string) string {
-	return strings.TrimSpace(strings.TrimSuffix(afterFence(text), fence))
+	return strings.TrimSpace(strings.TrimSuffix(afterFence(text), codeFence))
 }
 
 func afterFence(text string) string {
-	if rest, ok := strings.CutPrefix(text, fence); ok {
+	if rest, ok := strings.CutPrefix(text, codeFence); ok {
 		return strings.TrimLeft(rest, "`jsonJSON ")
 	}
 	return text
@@ -73,8 +73,8 @@ func findJSON(text string) (found string, alone bool) {
 		return "", false
 	}
 	before, after := text[:start], strings.TrimSpace(text[end:])
-	concludes := after == "" || after == fence
-	setApart := before == "" || strings.HasPrefix(after, fence)
+	concludes := after == "" || after == codeFence
+	setApart := before == "" || strings.HasPrefix(after, codeFence)
 	if concludes || setApart && !strings.Contains(before+after, "{") {
 		return text[start:end], false
 	}
