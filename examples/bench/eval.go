@@ -2,13 +2,13 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
 
 	"github.com/checkins/checkins/examples/internal/modelflag"
-	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/judge/words"
 	"github.com/checkins/checkins/tell"
 )
@@ -59,13 +59,18 @@ func runEval(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	whole, err := evaluate(ctx, "whole mail", inbox, model)
+	asked := newWitness(words.New())
+	if model.Model != nil {
+		asked = witnessModel(model)
+	}
+	whole, err := evaluate(ctx, "whole mail", inbox, asked)
 	if err != nil {
 		return err
 	}
-	cut, err := evaluate(ctx, fmt.Sprint("cut at ", baselineCut), inbox.cutAt(baselineCut), model)
+	cut, err := evaluate(ctx, fmt.Sprint("cut at ", baselineCut), inbox.cutAt(baselineCut), asked.again())
 	if err != nil {
-		return err
+		// What has been paid for is still shown.
+		return errors.Join(printScores(out, whole), fmt.Errorf("the baseline: %w", err))
 	}
 	if err := printScores(out, whole, cut); err != nil || !*list {
 		return err
@@ -80,13 +85,10 @@ func parseOnlyFlags(flags *flag.FlagSet, args []string) error {
 	return fmt.Errorf("%s takes only flags, not %q", flags.Name(), flags.Arg(0))
 }
 
-// evaluate has the inbox judged in one look, by the word judge if there is no model.
-func evaluate(ctx context.Context, policy string, inbox labelledInbox, model judge.Priced) (evaluation, error) {
-	e := evaluation{policy: policy, asked: newWitness(words.New())}
-	if model.Model != nil {
-		e.asked = witnessModel(model)
-	}
-	r, err := newReplay(ctx, inbox, e.asked)
+// evaluate has the inbox judged in one look.
+func evaluate(ctx context.Context, policy string, inbox labelledInbox, asked *witness) (evaluation, error) {
+	e := evaluation{policy: policy, asked: asked}
+	r, err := newReplay(ctx, inbox, asked)
 	if err != nil {
 		return e, err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -19,12 +20,29 @@ type witness struct {
 	cost      judge.USD
 	// shown is what the judge read of each thing, by its id: one entry for each question.
 	shown map[string][]string
+	// answered holds this run's answers by question. Those in earlier are given again
+	// without a call, so that two runs differ only where their questions do.
+	answered, earlier map[string]exchange
+}
+
+type exchange struct {
+	prompt string
+	answer judge.Answer
 }
 
 // promptKey is the context key of where a question's prompt is noted.
 type promptKey struct{}
 
-func newWitness(j judge.Judge) *witness { return &witness{Judge: j, shown: map[string][]string{}} }
+func newWitness(j judge.Judge) *witness {
+	return &witness{Judge: j, shown: map[string][]string{}, answered: map[string]exchange{}}
+}
+
+// again is a witness for a further run, once this one is over.
+func (w *witness) again() *witness {
+	next := newWitness(w.Judge)
+	next.earlier = w.answered
+	return next
+}
 
 // witnessModel sees the prompts themselves, so it also catches text that the judge leaves out.
 func witnessModel(m judge.Priced) *witness {
@@ -34,23 +52,37 @@ func witnessModel(m judge.Priced) *witness {
 	}), m.Spec))
 }
 
-func (w *witness) Answer(ctx context.Context, q judge.Question) (judge.Answer, error) {
-	var prompt string
-	answer, err := w.Judge.Answer(context.WithValue(ctx, promptKey{}, &prompt), q)
+func (w *witness) Answer(ctx context.Context, q judge.Question) (_ judge.Answer, err error) {
+	key := keyOf(q)
+	e, known := w.earlier[key]
+	if !known {
+		e.answer, err = w.Judge.Answer(context.WithValue(ctx, promptKey{}, &e.prompt), q)
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if err == nil && e.answer.Invalid == 0 {
+		w.answered[key] = e
+	}
 	w.questions++
-	w.usage.InputTokens += answer.Usage.InputTokens
-	w.usage.OutputTokens += answer.Usage.OutputTokens
-	w.cost += answer.Cost
+	w.usage.InputTokens += e.answer.Usage.InputTokens
+	w.usage.OutputTokens += e.answer.Usage.OutputTokens
+	w.cost += e.answer.Cost
 	for i, thing := range q.Things {
 		text := thing.Title + "\n" + thing.Text
-		if prompt != "" {
-			text = splitQuestion(prompt).things[i]
+		if e.prompt != "" {
+			text = splitQuestion(e.prompt).things[i]
 		}
 		w.shown[thing.ID] = append(w.shown[thing.ID], text)
 	}
-	return answer, err
+	return e.answer, err
+}
+
+func keyOf(q judge.Question) string {
+	key := fmt.Sprint(q.Orders)
+	for _, thing := range q.Things {
+		key += fmt.Sprintf("%q%q", thing.ID, thing.Text)
+	}
+	return key
 }
 
 // sawEvidence reports whether a mail's deciding sentence stood whole in one question.

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"net"
+	"net/http"
+	"os/exec"
+	"strconv"
+	"testing"
+	"testing/cryptotest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/internal/testenv"
+	"github.com/checkins/checkins/judge"
+	"github.com/checkins/checkins/judge/openai"
+)
+
+const llamaContext = 2_048
+
+// startLlama serves the model that .ci/model fetched, and returns its address.
+func startLlama(t *testing.T) string {
+	program, model := testenv.Setting(t, "CHECKINS_LLAMA_SERVER"), testenv.Setting(t, "CHECKINS_GGUF")
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	address := free.Addr().(*net.TCPAddr)
+	require.NoError(t, free.Close())
+
+	// More threads spin on each other while other tests hold the cores.
+	server := exec.CommandContext(t.Context(), program, "--model", model, "--threads", "1", "--parallel", "1",
+		"--ctx-size", strconv.Itoa(llamaContext), "--host", "127.0.0.1", "--port", strconv.Itoa(address.Port))
+	server.Stderr = t.Output()
+	require.NoError(t, server.Start())
+	t.Cleanup(func() { _ = server.Wait() })
+
+	base := "http://" + address.String()
+	require.Eventually(t, func() bool {
+		health, err := http.Get(base + "/health")
+		return err == nil && health.Body.Close() == nil && health.StatusCode == http.StatusOK
+	}, time.Minute, 100*time.Millisecond, "llama-server did not start")
+	return base + "/v1"
+}
+
+// The model is far too small to judge well, so only what holds for any model is asserted.
+func TestARealModelJudgesAMail(t *testing.T) {
+	model, err := openai.New(openai.Options{Model: "small", BaseURL: startLlama(t)})
+	require.NoError(t, err)
+	cryptotest.SetGlobalRandom(t, 1) // the same boundary, and so the same answer, in each run
+	inbox, err := readInboxFS(sampleInbox())
+	require.NoError(t, err)
+	inbox.orders, inbox.mails = inbox.orders[:1], inbox.mails[:1]
+	spec := judge.Spec{Local: true, Context: llamaContext, Price: &judge.Price{In: 1, Out: 1}}
+
+	e, err := evaluate(t.Context(), "whole mail", inbox, witnessModel(judge.Priced{Model: model, Spec: spec}))
+	require.NoError(t, err)
+
+	t.Logf("%s: %q", e.mails[0].verdict, e.mails[0].note)
+	assert.Contains(t, []verdict{toldRightly, missed}, e.mails[0].verdict, "the answer was readable")
+	assert.True(t, e.asked.sawEvidence(inbox.mails[0]))
+	used := e.asked.usage
+	assert.Greater(t, used.InputTokens, 50)
+	assert.Positive(t, used.OutputTokens)
+	assert.InDelta(t, float64(used.InputTokens+used.OutputTokens)/1e6, float64(e.asked.cost), 1e-9)
+}
