@@ -26,11 +26,11 @@ func (p *pass) takeDelivery(id, channel string, parts []letter, sent tell.Notice
 		var change func(*Told)
 		switch {
 		case len(parts) == 0:
-			parts, change = slices.DeleteFunc(l.parts(), func(part letter) bool { return p.wanted(part.Notice) }), callOff
+			parts, change = slices.DeleteFunc(slices.Clone(l.parts()), func(part letter) bool { return p.wanted(part.Notice) }), callOff
 		case cause == nil:
 			p.channelWorked(t, channel, sent)
 			l.Delivered = true
-			change = func(told *Told) { told.Delivered = append(told.Delivered, channel) }
+			change = func(told *Told) { told.Delivered, told.NotSent = append(told.Delivered, channel), "" }
 		case p.retryLater(t, &l, channel, cause):
 			put(t, item.Key, l)
 			return nil
@@ -40,11 +40,22 @@ func (p *pass) takeDelivery(id, channel string, parts []letter, sent tell.Notice
 		}
 		l.Tried = append(l.Tried, channel)
 		if delete(l.Pending, channel); len(l.Pending) == 0 {
-			t.drop(item.Key)
-		} else {
-			put(t, item.Key, l)
+			return t.closeLetter(l, parts, change)
 		}
+		put(t, item.Key, l)
 		return t.amend(parts, change)
+	})
+}
+
+// closeLetter ends a letter with its last channel's result. A part that was left out for every channel was called off.
+func (t *txn) closeLetter(l letter, sent []letter, change func(*Told)) error {
+	t.drop(prefixOutbox + l.Notice.ID)
+	return t.amend(l.parts(), func(told *Told) {
+		if slices.ContainsFunc(sent, func(part letter) bool { return part.Notice.ID == told.ID }) {
+			change(told)
+		} else if len(told.Failed) == 0 {
+			callOff(told)
+		}
 	})
 }
 

@@ -136,17 +136,25 @@ func (p *pass) summarise() error {
 		}
 		err := p.commit(func(t *txn) error {
 			muted, err := records.List[letter](t.ctx, t.space, store.Prefix(prefixMuted).First(maxSummary))
-			for _, item := range muted {
-				t.drop(item.Key)
+			if err != nil {
+				return err
 			}
-			if len(muted) > 0 {
+			var items, unwanted []letter
+			for _, item := range muted {
+				if t.drop(item.Key); p.wanted(item.Value.Notice) {
+					items = append(items, item.Value)
+				} else {
+					unwanted = append(unwanted, item.Value)
+				}
+			}
+			if len(items) > 0 {
 				notice := tell.Notice{ID: t.newID(), Kind: tell.KindSummary, Silent: true, At: t.now}
-				p.postLetter(t, letter{Notice: notice, Items: records.Values(muted)})
+				p.postLetter(t, letter{Notice: notice, Items: items})
 			}
 			if s := &p.state.Telling; len(muted) < maxSummary {
 				s.Muted, s.LastSummary = false, t.now
 			}
-			return err
+			return t.amend(unwanted, callOff)
 		})
 		if err != nil {
 			return err
