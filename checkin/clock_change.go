@@ -32,9 +32,15 @@ func (c *CheckIns) noticeClockSetBack(ctx context.Context, now time.Time) error 
 	}
 }
 
+// followClock comes before a pass's first step and before each commit, which would hide that the clock was set back.
+func (p *pass) followClock(now time.Time) {
+	p.state.followClockBack(now)
+	p.state.Written, p.started = now, earliest(p.started, now)
+}
+
 // followClockBack ends every wait that was set by a clock which has since been set back.
 func (s *state) followClockBack(now time.Time) {
-	if s.Written.Sub(now) < clockSlack {
+	if latest(s.Written, s.LastRound).Sub(now) < clockSlack {
 		return
 	}
 	var never time.Time

@@ -153,7 +153,7 @@ func (p *pass) start(call func() (apply func() error)) {
 
 func (p *pass) begin() error {
 	p.state.Unreachable = 0
-	p.state.followClockBack(p.started)
+	p.followClock(p.started)
 	p.forgetDisconnected()
 	if p.requested {
 		if err := p.commit(nil); err != nil {

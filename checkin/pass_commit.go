@@ -31,8 +31,9 @@ func (p *pass) save(build func(*txn) (due time.Time, err error)) error {
 	ctx, cancel := uninterrupted(p.ctx)
 	defer cancel()
 	for {
-		before := p.state.clone()
 		t := txn{Batch: &records.Batch{}, ctx: ctx, space: p.space, now: p.engine.now()}
+		p.followClock(t.now)
+		before := p.state.clone()
 		due, err := build(&t)
 		if err != nil {
 			return err
@@ -42,7 +43,6 @@ func (p *pass) save(build func(*txn) (due time.Time, err error)) error {
 			records.Put(t.Batch, keyConfig, p.config, p.configVersion)
 		}
 		p.state.Telling.Fresh = p.state.Telling.Fresh || t.noticed
-		p.state.Written = t.now
 		t.seal()
 		records.PutDue(t.Batch, keyState, p.state, p.stateVersion, due)
 
