@@ -5,15 +5,22 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/records"
 )
 
-// clockSlack is how far clocks may disagree before one counts as set back.
-const clockSlack = 2 * time.Minute
+const (
+	// clockSlack is how far clocks may disagree before one counts as set back.
+	clockSlack     = 2 * time.Minute
+	clockWitnesses = 10
+)
 
 // noticeClockSetBack wakes everyone, whose due times would otherwise lie far ahead.
 func (c *CheckIns) noticeClockSetBack(ctx context.Context, now time.Time) error {
 	last := c.lastDue.Swap(&now)
-	if last == nil || last.Sub(now) < clockSlack {
+	if back, err := c.wasSetBack(ctx, last, now); err != nil {
+		c.lastDue.Store(last)
+		return err
+	} else if !back {
 		return nil
 	}
 	for after := ""; ; {
@@ -30,6 +37,28 @@ func (c *CheckIns) noticeClockSetBack(ctx context.Context, now time.Time) error 
 			return err
 		}
 	}
+}
+
+// wasSetBack compares now with the engine's last reading of the clock.
+// A new engine has none, and goes by when the first few owners were last served.
+func (c *CheckIns) wasSetBack(ctx context.Context, last *time.Time, now time.Time) (bool, error) {
+	if last != nil {
+		return last.Sub(now) >= clockSlack, nil
+	}
+	owners, err := c.opts.Store.Owners(ctx, "", clockWitnesses)
+	for _, owner := range owners {
+		found, err := c.opts.Store.Read(ctx, owner, store.Key(keyState))
+		if err != nil {
+			return false, err
+		}
+		for _, record := range found {
+			// One that is damaged is left for its owner's pass to report.
+			if s, err := records.Decode[state](record); err == nil && s.Value.Written.Sub(now) >= clockSlack {
+				return true, nil
+			}
+		}
+	}
+	return false, err
 }
 
 // followClock comes before a pass's first step and before each commit, which would hide that the clock was set back.

@@ -1,18 +1,19 @@
 package checkin_test
 
 import (
-"context"
-"errors"
-"sync/atomic"
-"testing"
-"time"
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"time"
 
-"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
-"github.com/checkins/checkins/checkin"
-"github.com/checkins/checkins/checkin/checkintest"
-"github.com/checkins/checkins/judge"
-"github.com/checkins/checkins/tell"
+	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/checkin/checkintest"
+	"github.com/checkins/checkins/judge"
+	"github.com/checkins/checkins/tell"
 )
 
 // aYearAhead runs the engine on a clock that is wrong until mend is called.
@@ -61,5 +62,15 @@ func TestAClockSetBackWhileConnectFailsDoesNotStopTheLooks(t *testing.T) {
 			}
 			return h.Person, nil
 		}
+	})
+}
+
+func TestAClockSetBackBetweenProcessesDoesNotStopTheTicks(t *testing.T) {
+	aYearAhead(t, func(t *testing.T, w world, mend func()) {
+		w.Stop()
+		mend()
+		w.arrive(delay(1))
+		require.NoError(t, must(checkin.New(w.Options)).Tick(w.ctx))
+		assert.Len(t, w.told(tell.KindMatch), 1)
 	})
 }
