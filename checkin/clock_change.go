@@ -81,17 +81,21 @@ func (s *state) followClockBack(now time.Time) {
 		s.Sources[name] = source
 	}
 	for name, channel := range s.Channels {
-		channel.NotBefore, channel.Sounds = never, channel.Sounds.notAfter(now)
+		channel.NotBefore, channel.noise = never, channel.notAfter(now)
 		s.Channels[name] = channel
 	}
 	t := &s.Telling
-	t.LastSummary, t.Sounds, t.NightSounds = never, t.Sounds.notAfter(now), t.NightSounds.notAfter(now)
+	t.LastSummary, t.noise = never, t.notAfter(now)
 	if !t.NextSend.IsZero() {
 		t.NextSend = now
 	}
 }
 
 // notAfter still counts a sound that seems to lie ahead, as one made now.
+func (n noise) notAfter(now time.Time) noise {
+	return noise{n.Sounds.notAfter(now), n.NightSounds.notAfter(now)}
+}
+
 func (s sounds) notAfter(now time.Time) sounds {
 	moved := make(sounds, len(s))
 	for i, at := range s {

@@ -34,8 +34,8 @@ type attempt struct {
 type channelState struct {
 	Fault     fault     `json:"fault,omitzero"`
 	NotBefore time.Time `json:"notBefore,omitzero"`
-	// Sounds keep a backlog of retries from all sounding at once.
-	Sounds sounds `json:"sounds,omitempty"`
+	// A channel's own count of sounds keeps a backlog of retries from all sounding at once.
+	noise
 	// LostAt and Lost are the last delivery that failed for good.
 	LostAt time.Time `json:"lostAt,omitzero"`
 	Lost   string    `json:"lost,omitempty"`
@@ -170,7 +170,7 @@ func (p *pass) dress(l letter, parts []letter, channel string, now time.Time) te
 		notice = tell.Summary(items)
 		notice.ID, notice.At = l.Notice.ID, l.Notice.At
 	}
-	if heard := p.state.Channels[channel].Sounds; !notice.Urgent && !heard.take(now, p.config.Settings) {
+	if heard := p.state.Channels[channel].noise; !p.takeSound(&heard, now) {
 		notice.Silent = true
 	}
 	if !p.config.Settings.Previews {

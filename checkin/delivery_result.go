@@ -62,7 +62,9 @@ func (t *txn) closeLetter(l letter, sent []letter, change func(*Told)) error {
 func (p *pass) channelWorked(t *txn, channel string, sent tell.Notice) {
 	c := p.state.Channels[channel]
 	c.Fault, c.NotBefore = fault{}, time.Time{}
-	if !sent.Silent && !sent.Urgent {
+	if _, quiet := p.hushed(t.now); !sent.Silent && quiet {
+		c.NightSounds = append(c.NightSounds.since(t.now.Add(-day)), t.now)
+	} else if !sent.Silent {
 		c.Sounds = append(c.Sounds.since(t.now.Add(-day)), t.now)
 	}
 	setEntry(&p.state.Channels, channel, c)

@@ -40,8 +40,7 @@ type telling struct {
 	// NextSend is the outbox's earliest attempt, and zero when it is empty.
 	NextSend time.Time `json:"nextSend,omitzero"`
 	// Sounds are counted apart from the told list, which the person can clear.
-	Sounds      sounds `json:"sounds,omitempty"`
-	NightSounds sounds `json:"nightSounds,omitempty"`
+	noise
 }
 
 func (t *txn) send(l letter) {
@@ -109,12 +108,7 @@ func (p *pass) releaseOne(t *txn, l letter) error {
 		return t.amend([]letter{l}, callOff)
 	}
 	s := &p.state.Telling
-	var sound bool
-	if dusk, quiet := p.hushed(t.now); quiet {
-		sound = s.NightSounds.takeAtNight(t.now, dusk)
-	} else {
-		sound = s.Sounds.take(t.now, p.config.Settings)
-	}
+	sound := p.takeSound(&s.noise, t.now)
 	if kind := l.Notice.Kind; !sound && (kind == tell.KindMatch || kind == tell.KindUnchecked) {
 		l.Notice.Silent, s.Muted = true, true
 		put(t, prefixMuted+l.Notice.ID, l)

@@ -10,6 +10,20 @@ const (
 	soundsPerNight    = 3
 )
 
+// noise is what has sounded by day, and in quiet hours.
+type noise struct {
+	Sounds      sounds `json:"sounds,omitempty"`
+	NightSounds sounds `json:"nightSounds,omitempty"`
+}
+
+// takeSound uses a sound of the day's or the night's, if one is left.
+func (p *pass) takeSound(n *noise, now time.Time) bool {
+	if dusk, quiet := p.hushed(now); quiet {
+		return n.NightSounds.takeAtNight(now, dusk)
+	}
+	return n.Sounds.take(now, p.config.Settings)
+}
+
 // sounds are the times of the last day's notifications.
 type sounds []time.Time
 
