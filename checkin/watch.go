@@ -9,7 +9,9 @@ import (
 
 // followWatch lets go of everything that belongs to a watch that has ended.
 func (p *pass) followWatch() error {
-	if p.state.Watch == p.config.Watch || p.asking != nil {
+	// A watch that began and ended between two passes can have left observations.
+	stray := p.config.Watch == "" && p.waiting() > 0
+	if p.state.Watch == p.config.Watch && !stray || p.asking != nil {
 		return nil
 	}
 	for more := true; more; {
