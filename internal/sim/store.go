@@ -1,0 +1,141 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/checkins/checkins/checkin/store"
+)
+
+// maxCalls is far more store calls than any minute of honest work takes.
+const maxCalls = 200_000
+
+var errStore = errors.New("the database failed")
+
+// Mishap is what happens to a process at a commit.
+type Mishap string
+
+// The mishaps.
+const (
+	CrashBefore Mishap = "crash before a commit"
+	CrashAfter  Mishap = "crash after a commit"
+	StallBefore Mishap = "stall before a commit"
+	StallAfter  Mishap = "stall after a commit"
+	Lost        Mishap = "commit lost"
+	// Unconfirmed succeeds and reports failure.
+	Unconfirmed Mishap = "commit unconfirmed"
+)
+
+// Mishaps lists them all.
+func Mishaps() []Mishap {
+	return []Mishap{CrashBefore, CrashAfter, StallBefore, StallAfter, Lost, Unconfirmed}
+}
+
+// faultyStore is one process's handle on the shared store.
+type faultyStore struct{ node *node }
+
+// reach is the way to the store, on which any call may be delayed or fail.
+func (s faultyStore) reach(ctx context.Context, owner string) error {
+	delay, err := s.weather(owner)
+	if delay > 0 && ctx.Value(byPerson{}) == nil {
+		time.Sleep(delay)
+	}
+	if gone := s.node.enter(ctx); gone != nil {
+		return gone
+	}
+	return err
+}
+
+func (s faultyStore) weather(owner string) (delay time.Duration, err error) {
+	n := s.node
+	defer n.lock()()
+	if time.Since(n.minute) > time.Minute {
+		n.minute, n.calls = time.Now(), 0
+	}
+	if n.calls++; n.calls == maxCalls {
+		n.violate(Settles, "an engine spins, last on %q", owner)
+		n.crash(time.Hour)
+	}
+	d := n.dice("store/" + owner)
+	switch trouble := n.trouble(siteStore); {
+	case trouble == down, trouble == flaky && d.oneIn(25):
+		return 0, errStore
+	case trouble == slow:
+		return d.between(0, 200*time.Millisecond), nil
+	case len(n.nodes) > 1 && d.oneIn(8):
+		return time.Millisecond, nil // The other engine gets its turn.
+	}
+	return 0, nil
+}
+
+func (s faultyStore) drawMishap(owner string) (mishap Mishap) {
+	n := s.node
+	defer n.lock()()
+	n.result.Seen["commit"]++
+	if n.commits++; n.commits == n.MishapAt {
+		mishap = n.Mishap
+	} else if d := n.dice("mishap/" + owner); n.trouble(siteStore) == flaky && d.oneIn(10) {
+		mishap = pick(d, Mishaps()...)
+	}
+	if mishap != "" {
+		n.note(string(mishap), owner)
+	}
+	return mishap
+}
+
+// suffer crashes or stalls the process if the mishap is one of the two.
+func (s faultyStore) suffer(ctx context.Context, mishap, crash, stall Mishap) error {
+	n := s.node
+	if mishap == "" {
+		return nil
+	}
+	n.locked(func() {
+		switch d := n.dice("process"); mishap {
+		case crash:
+			n.crash(d.spell(time.Minute))
+		case stall:
+			n.stall(d.between(35*time.Second, 3*time.Minute))
+		}
+	})
+	return n.enter(ctx)
+}
+
+func (s faultyStore) Commit(ctx context.Context, owner string, writes []store.Write) (store.Version, error) {
+	if err := s.reach(ctx, owner); err != nil {
+		return store.Absent, err
+	}
+	mishap := s.drawMishap(owner)
+	if err := s.suffer(ctx, mishap, CrashBefore, StallBefore); err != nil || mishap == Lost {
+		return store.Absent, errStore
+	}
+	if mishap == StallBefore {
+		ctx = context.WithoutCancel(ctx) // The commit was on its way already, and arrives late.
+	}
+	version, err := s.node.store.Commit(ctx, owner, writes)
+	if err := s.suffer(ctx, mishap, CrashAfter, StallAfter); err != nil || mishap == Unconfirmed {
+		return store.Absent, errStore
+	}
+	return version, err
+}
+
+func (s faultyStore) Read(ctx context.Context, owner string, ranges ...store.Range) ([]store.Record, error) {
+	if err := s.reach(ctx, owner); err != nil {
+		return nil, err
+	}
+	return s.node.store.Read(ctx, owner, ranges...)
+}
+
+func (s faultyStore) Due(ctx context.Context, until time.Time, after store.Due, limit int) ([]store.Due, error) {
+	if err := s.reach(ctx, ""); err != nil {
+		return nil, err
+	}
+	return s.node.store.Due(ctx, until, after, limit)
+}
+
+func (s faultyStore) Owners(ctx context.Context, after string, limit int) ([]string, error) {
+	if err := s.reach(ctx, ""); err != nil {
+		return nil, err
+	}
+	return s.node.store.Owners(ctx, after, limit)
+}
