@@ -55,11 +55,11 @@ type Caller int
 
 // The callers.
 const (
-	Assistant Caller = iota
-	// Reader is an assistant that showed the read token.
-	Reader
-	// Owner is the person, who needs nobody's approval.
-	Owner
+	ByAssistant Caller = iota
+	// ByReader is an assistant that showed the read token.
+	ByReader
+	// ByOwner is the person, who needs nobody's approval.
+	ByOwner
 )
 
 // Risk is the tier of an operation.

@@ -49,7 +49,7 @@ const (
 )
 
 // LogRun adds a run of a routine or of the host's own work to the log. failure is nil if it succeeded.
-func (p *Person) LogRun(ctx context.Context, key process.Key, summary string, failure error) error {
+func (o *Owner) LogRun(ctx context.Context, key process.Key, summary string, failure error) error {
 	if len(key) > maxNameBytes {
 		return invalid("the key is longer than %d bytes", maxNameBytes)
 	}
@@ -57,16 +57,16 @@ func (p *Person) LogRun(ctx context.Context, key process.Key, summary string, fa
 	if failure != nil {
 		entry.Kind, entry.Reason = RunFailed, failure.Error()
 	}
-	return p.log(ctx, entry)
+	return o.log(ctx, entry)
 }
 
 // Activity lists up to limit entries, newest first, out of the last 10,000 and the last 90 days.
 // While more follow, next is what to pass as after.
-func (p *Person) Activity(ctx context.Context, after string, limit int) (page []Entry, next string, err error) {
+func (o *Owner) Activity(ctx context.Context, after string, limit int) (page []Entry, next string, err error) {
 	if strings.Trim(after, "0123456789") != "" {
 		return nil, "", invalid("after is not the id of an entry")
 	}
-	items, next, err := records.Page[Entry](ctx, p.space, entryPrefix, after, pageSize(limit), true)
+	items, next, err := records.Page[Entry](ctx, o.space, entryPrefix, after, pageSize(limit), true)
 	page = slices.DeleteFunc(records.Values(items), Entry.tooOld)
 	if len(page) < len(items) {
 		next = ""
@@ -78,17 +78,17 @@ func (e Entry) tooOld() bool { return time.Since(e.At) > maxEntryAge }
 
 func entryID(n int64) string { return fmt.Sprintf("%012d", n) }
 
-func (p *Person) log(ctx context.Context, entry Entry) error {
-	return p.space.Transact(ctx, func(b *records.Batch) error { return p.addEntries(ctx, b, entry) })
+func (o *Owner) log(ctx context.Context, entry Entry) error {
+	return o.space.Transact(ctx, func(b *records.Batch) error { return o.addEntries(ctx, b, entry) })
 }
 
 // addEntries also drops more old entries than it adds, so the log needs no sweeper.
-func (p *Person) addEntries(ctx context.Context, b *records.Batch, entries ...Entry) error {
-	count, err := records.Get[int64](ctx, p.space, entryCountKey)
+func (o *Owner) addEntries(ctx context.Context, b *records.Batch, entries ...Entry) error {
+	count, err := records.Get[int64](ctx, o.space, entryCountKey)
 	if err != nil {
 		return err
 	}
-	oldest, err := records.List[Entry](ctx, p.space, store.Prefix(entryPrefix).First(len(entries)+3))
+	oldest, err := records.List[Entry](ctx, o.space, store.Prefix(entryPrefix).First(len(entries)+3))
 	if err != nil {
 		return err
 	}

@@ -32,11 +32,11 @@ type Approval struct {
 	ExpiresAt time.Time `json:"expiresAt"`
 }
 
-// Request is [Person.Check] for an action that the host is about to carry out. Where Check would
+// Request is [Owner.Check] for an action that the host is about to carry out. Where Check would
 // ask, it uses up the person's approval of exactly this action and allows it; failing that, it
 // queues one request, however often it is called. A denied action stays blocked until its request expires.
-func (p *Person) Request(ctx context.Context, a Action) (Verdict, error) {
-	checked, err := p.Check(ctx, a)
+func (o *Owner) Request(ctx context.Context, a Action) (Verdict, error) {
+	checked, err := o.Check(ctx, a)
 	if err != nil || checked.Decision != Ask {
 		return checked, err
 	}
@@ -44,10 +44,10 @@ func (p *Person) Request(ctx context.Context, a Action) (Verdict, error) {
 		return failed(err)
 	}
 	var v Verdict
-	err = p.changeQueue(ctx, func(q *queue) (err error) {
+	err = o.changeQueue(ctx, func(q *queue) (err error) {
 		t := q.current(a.fingerprint())
 		if t == nil {
-			if t, err = q.add(a, checked.Reason, p.options.ApprovalTTL); err != nil {
+			if t, err = q.add(a, checked.Reason, o.options.ApprovalTTL); err != nil {
 				return err
 			}
 		}
@@ -70,39 +70,39 @@ func (p *Person) Request(ctx context.Context, a Action) (Verdict, error) {
 }
 
 // Answer approves or denies a pending request. Only the person may be allowed to call it.
-func (p *Person) Answer(ctx context.Context, id string, approve bool) (Approval, error) {
+func (o *Owner) Answer(ctx context.Context, id string, approve bool) (Approval, error) {
 	if approve {
-		return p.advance(ctx, id, Pending, Approved)
+		return o.advance(ctx, id, Pending, Approved)
 	}
-	return p.advance(ctx, id, Pending, Denied)
+	return o.advance(ctx, id, Pending, Denied)
 }
 
 // Redeem uses up an approval and returns its action, for a host that carries it out itself.
 // It succeeds once, and fails with [ErrBlocked] if the action is blocked by now.
-func (p *Person) Redeem(ctx context.Context, id string) (Action, error) {
-	approval, err := p.Approval(ctx, id)
+func (o *Owner) Redeem(ctx context.Context, id string) (Action, error) {
+	approval, err := o.Approval(ctx, id)
 	if err != nil {
 		return Action{}, err
 	}
 	// The read token, if one was needed, was shown with the request.
-	approval.Action.Caller = Reader
-	v, err := p.Check(ctx, approval.Action)
+	approval.Action.Caller = ByReader
+	v, err := o.Check(ctx, approval.Action)
 	if err != nil {
 		return Action{}, err
 	}
 	if v.Decision == Block {
 		return Action{}, fmt.Errorf("%w: %s", ErrBlocked, v.Reason)
 	}
-	approval, err = p.advance(ctx, id, Approved, Used)
+	approval, err = o.advance(ctx, id, Approved, Used)
 	return approval.Action, err
 }
 
-func (p *Person) advance(ctx context.Context, id string, from, to State) (Approval, error) {
-	approval, err := p.Approval(ctx, id)
+func (o *Owner) advance(ctx context.Context, id string, from, to State) (Approval, error) {
+	approval, err := o.Approval(ctx, id)
 	if err != nil {
 		return Approval{}, err
 	}
-	err = p.changeQueue(ctx, func(q *queue) error {
+	err = o.changeQueue(ctx, func(q *queue) error {
 		t := q.find(id)
 		if t == nil {
 			return ErrNotFound
@@ -121,8 +121,8 @@ func (p *Person) advance(ctx context.Context, id string, from, to State) (Approv
 }
 
 // Approval returns one approval, or [ErrNotFound].
-func (p *Person) Approval(ctx context.Context, id string) (Approval, error) {
-	found, _, err := p.approvals(ctx, 1, func(t ticket) bool { return t.ID == id })
+func (o *Owner) Approval(ctx context.Context, id string) (Approval, error) {
+	found, _, err := o.approvals(ctx, 1, func(t ticket) bool { return t.ID == id })
 	if err != nil {
 		return Approval{}, err
 	}
@@ -134,15 +134,15 @@ func (p *Person) Approval(ctx context.Context, id string) (Approval, error) {
 
 // Approvals lists up to limit approvals in a state, or in any if it is empty, newest first.
 // While more follow, next is what to pass as after.
-func (p *Person) Approvals(ctx context.Context, state State, after string, limit int) (page []Approval, next string, err error) {
-	return p.approvals(ctx, pageSize(limit), func(t ticket) bool {
+func (o *Owner) Approvals(ctx context.Context, state State, after string, limit int) (page []Approval, next string, err error) {
+	return o.approvals(ctx, pageSize(limit), func(t ticket) bool {
 		return (state == "" || t.State == state) && (after == "" || t.ID < after)
 	})
 }
 
-func (p *Person) approvals(ctx context.Context, limit int, wanted func(ticket) bool) (page []Approval, next string, err error) {
+func (o *Owner) approvals(ctx context.Context, limit int, wanted func(ticket) bool) (page []Approval, next string, err error) {
 	var tickets []ticket
-	err = p.changeQueue(ctx, func(q *queue) error {
+	err = o.changeQueue(ctx, func(q *queue) error {
 		tickets = slices.DeleteFunc(slices.Clone(q.tickets), func(t ticket) bool { return !wanted(t) })
 		return nil
 	})
@@ -157,7 +157,7 @@ func (p *Person) approvals(ctx context.Context, limit int, wanted func(ticket) b
 	for i, t := range tickets {
 		keys[i], states[t.ID] = store.Key(approvalPrefix+t.ID), t.State
 	}
-	items, err := records.List[Approval](ctx, p.space, keys...)
+	items, err := records.List[Approval](ctx, o.space, keys...)
 	page = records.Values(items)
 	for i := range page {
 		page[i].State = states[page[i].ID]

@@ -20,13 +20,13 @@ func routine(name string) guard.Action {
 	return guard.Action{Tool: guard.CreateRoutine, Input: json.RawMessage(`{"name":"` + name + `"}`)}
 }
 
-func request(t *testing.T, p *guard.Person, a guard.Action) guard.Verdict {
+func request(t *testing.T, p *guard.Owner, a guard.Action) guard.Verdict {
 	v, err := p.Request(t.Context(), a)
 	require.NoError(t, err)
 	return v
 }
 
-func answered(t *testing.T, p *guard.Person, a guard.Action, approve bool) string {
+func answered(t *testing.T, p *guard.Owner, a guard.Action, approve bool) string {
 	approval, err := p.Answer(t.Context(), request(t, p, a).ApprovalID, approve)
 	require.NoError(t, err)
 	return approval.ID

@@ -28,7 +28,7 @@ type Verdict struct {
 	Reason   string   `json:"reason"`
 	// Absolute marks a block that no mode, list or approval lifts.
 	Absolute bool `json:"absolute,omitempty"`
-	// ApprovalID names the approval behind a verdict of [Person.Request].
+	// ApprovalID names the approval behind a verdict of [Owner.Request].
 	ApprovalID string `json:"approvalId,omitempty"`
 }
 
@@ -40,15 +40,15 @@ func failed(err error) (Verdict, error) { return verdict(Block, "the guard could
 
 // Check decides about an action, and logs a block. It runs nothing and leaves approvals alone.
 // With an error, the decision is always [Block].
-func (p *Person) Check(ctx context.Context, a Action) (Verdict, error) {
+func (o *Owner) Check(ctx context.Context, a Action) (Verdict, error) {
 	if err := a.validate(); err != nil {
 		return failed(err)
 	}
-	policy, err := p.Policy(ctx)
+	policy, err := o.Policy(ctx)
 	if err != nil {
 		return failed(err)
 	}
-	v := p.options.decide(a, policy)
+	v := o.options.decide(a, policy)
 	if v.Decision != Block {
 		return v, nil
 	}
@@ -56,7 +56,7 @@ func (p *Person) Check(ctx context.Context, a Action) (Verdict, error) {
 	if v.Absolute {
 		entry.Kind = BlockedAbsolute
 	}
-	return v, p.log(ctx, entry)
+	return v, o.log(ctx, entry)
 }
 
 // decide goes through the layers from the one that nothing widens to the one that the person chooses.
@@ -79,11 +79,11 @@ func (o *Options) decide(a Action, policy Policy) Verdict {
 		return verdict(Block, "the tool %q is not allowed for %s", a.Tool, a.Key)
 	case safe && found[finding.Permissions] != "":
 		return verdict(Block, "%s", found[finding.Permissions])
-	case risk == ReadSensitive && o.EnforceReadToken && a.Caller == Assistant:
+	case risk == ReadSensitive && o.EnforceReadToken && a.Caller == ByAssistant:
 		return verdict(Block, "%q needs the read token", a.Tool)
 	case found[finding.Unclear] != "":
 		return verdict(Ask, "%s", found[finding.Unclear])
-	case risk == Approve && a.Caller != Owner:
+	case risk == Approve && a.Caller != ByOwner:
 		return verdict(Ask, "%q needs the person's approval", a.Tool)
 	case rated:
 		return verdict(Allow, "this caller may use %q, which is rated %s", a.Tool, risk)

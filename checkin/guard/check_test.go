@@ -160,7 +160,7 @@ func TestToolListsAndModes(t *testing.T) {
 		{guard.Block, guard.Action{Tool: "read", Path: "notes.txt", Key: process.Setup}},
 		{guard.Ask, guard.Action{Tool: "mail.send"}},
 		{guard.Allow, guard.Action{Tool: "mail.send", Backend: "local"}},
-		{guard.Block, guard.Action{Tool: "Bash", Command: "sudo ls", Backend: "local", Caller: guard.Owner}},
+		{guard.Block, guard.Action{Tool: "Bash", Command: "sudo ls", Backend: "local", Caller: guard.ByOwner}},
 	} {
 		assert.Equal(t, c.want, check(t, p, c.action).Decision, "%+v", c.action)
 	}
@@ -177,8 +177,8 @@ func TestRiskTiers(t *testing.T) {
 	var claimed guard.Action
 	require.NoError(t, json.Unmarshal([]byte(`{"tool": "routine.create", "caller": 2}`), &claimed))
 	for want, actions := range map[string][]guard.Action{
-		"allow allow": {{Tool: "note.add"}, {Tool: "mail.read", Caller: guard.Reader}, {Tool: guard.CreateRoutine, Caller: guard.Owner}},
-		"ask ask":     {claimed, {Tool: guard.CreateRoutine, Caller: guard.Reader}},
+		"allow allow": {{Tool: "note.add"}, {Tool: "mail.read", Caller: guard.ByReader}, {Tool: guard.CreateRoutine, Caller: guard.ByOwner}},
+		"ask ask":     {claimed, {Tool: guard.CreateRoutine, Caller: guard.ByReader}},
 		"block block": {{Tool: "mail.read"}, {Tool: "note.add", Path: ".env"}},
 	} {
 		for _, action := range actions {

@@ -27,7 +27,7 @@ func Example() {
 	// block: rm -r deletes recursively
 }
 
-func ExamplePerson_Request() {
+func ExampleOwner_Request() {
 	g, err := guard.New(guard.Options{Store: memstore.New()})
 	if err != nil {
 		log.Fatal(err)

@@ -49,7 +49,7 @@ type Options struct {
 	// Risks gives the host's operations their tiers, by the name in [Action.Tool].
 	// [CreateRoutine] is at [Approve] unless it is listed.
 	Risks map[string]Risk
-	// EnforceReadToken blocks [ReadSensitive] operations for a plain [Assistant].
+	// EnforceReadToken blocks [ReadSensitive] operations for the caller [ByAssistant].
 	EnforceReadToken bool
 	// ApprovalTTL is how long a request can be answered and used. The default is 24 hours.
 	ApprovalTTL time.Duration
@@ -105,15 +105,15 @@ func (o *Options) gatherRisks() error {
 	return nil
 }
 
-// Person is the guard of one owner.
-type Person struct {
+// Owner is the guard of one owner.
+type Owner struct {
 	options *Options
 	space   records.Space
 }
 
 // For returns the guard of one owner.
-func (g *Guard) For(owner string) *Person {
-	return &Person{&g.options, records.Space{Store: g.options.Store, Owner: owner}}
+func (g *Guard) For(owner string) *Owner {
+	return &Owner{&g.options, records.Space{Store: g.options.Store, Owner: owner}}
 }
 
 func invalid(format string, args ...any) error {

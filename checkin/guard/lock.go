@@ -43,12 +43,12 @@ type lock struct {
 // share the store. It waits for the lock until ctx ends. A dead holder's lock lapses within 30 seconds.
 // If the lock cannot be kept, work's context is cancelled and the error is [ErrLockLost].
 // Locks are not reentrant.
-func (p *Person) WithLock(ctx context.Context, name string, work func(context.Context) error) error {
+func (o *Owner) WithLock(ctx context.Context, name string, work func(context.Context) error) error {
 	if name == "" {
 		return invalid("the lock has no name")
 	}
-	l := lock{p.space, lockPrefix + ids.Hash(name), lease{Holder: rand.Text()}}
-	if exclusive, ok := p.space.Store.(store.Exclusive); ok {
+	l := lock{o.space, lockPrefix + ids.Hash(name), lease{Holder: rand.Text()}}
+	if exclusive, ok := o.space.Store.(store.Exclusive); ok {
 		l.mine.Opening = exclusive.Opening()
 	}
 	if err := l.wait(ctx); err != nil {

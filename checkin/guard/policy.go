@@ -42,18 +42,18 @@ const (
 )
 
 // Policy returns the person's settings.
-func (p *Person) Policy(ctx context.Context) (Policy, error) {
-	item, err := records.Get[Policy](ctx, p.space, policyKey)
+func (o *Owner) Policy(ctx context.Context) (Policy, error) {
+	item, err := records.Get[Policy](ctx, o.space, policyKey)
 	item.Value.Mode = cmp.Or(item.Value.Mode, SafeMode)
 	return item.Value, err
 }
 
 // UpdatePolicy changes the settings, logs that, and returns them. change may run more than once.
 // Only the person may be allowed to call it, never the assistant.
-func (p *Person) UpdatePolicy(ctx context.Context, change func(*Policy) error) (Policy, error) {
+func (o *Owner) UpdatePolicy(ctx context.Context, change func(*Policy) error) (Policy, error) {
 	var policy Policy
-	err := p.space.Transact(ctx, func(b *records.Batch) error {
-		item, err := records.Get[Policy](ctx, p.space, policyKey)
+	err := o.space.Transact(ctx, func(b *records.Batch) error {
+		item, err := records.Get[Policy](ctx, o.space, policyKey)
 		if err != nil {
 			return err
 		}
@@ -66,7 +66,7 @@ func (p *Person) UpdatePolicy(ctx context.Context, change func(*Policy) error) (
 			return err
 		}
 		records.Put(b, policyKey, policy, item.Version)
-		return p.addEntries(ctx, b, Entry{Kind: PolicyChanged, Summary: fmt.Sprintf("mode %s", policy.Mode)})
+		return o.addEntries(ctx, b, Entry{Kind: PolicyChanged, Summary: fmt.Sprintf("mode %s", policy.Mode)})
 	})
 	if err != nil {
 		return Policy{}, err

@@ -44,9 +44,9 @@ type queue struct {
 }
 
 // changeQueue commits a change together with its entries in the activity log.
-func (p *Person) changeQueue(ctx context.Context, change func(*queue) error) error {
-	return p.space.Transact(ctx, func(b *records.Batch) error {
-		item, err := records.Get[[]ticket](ctx, p.space, queueKey)
+func (o *Owner) changeQueue(ctx context.Context, change func(*queue) error) error {
+	return o.space.Transact(ctx, func(b *records.Batch) error {
+		item, err := records.Get[[]ticket](ctx, o.space, queueKey)
 		if err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (p *Person) changeQueue(ctx context.Context, change func(*queue) error) err
 			return nil
 		}
 		records.Put(b, queueKey, q.tickets, item.Version)
-		return p.addEntries(ctx, b, q.entries...)
+		return o.addEntries(ctx, b, q.entries...)
 	})
 }
 

@@ -32,15 +32,15 @@ func newWorld(t testing.TB) guard.Options {
 	return guard.Options{Store: memstore.New(), Protected: []string{data}, WorkDir: work, Home: filepath.Join(root, "home")}
 }
 
-func person(t testing.TB, options guard.Options, owner string) *guard.Person {
+func person(t testing.TB, options guard.Options, owner string) *guard.Owner {
 	g, err := guard.New(options)
 	require.NoError(t, err)
 	return g.For(owner)
 }
 
-func anna(t testing.TB) *guard.Person { return person(t, guard.Options{Store: memstore.New()}, "anna") }
+func anna(t testing.TB) *guard.Owner { return person(t, guard.Options{Store: memstore.New()}, "anna") }
 
-func setPolicy(t testing.TB, p *guard.Person, policy guard.Policy) {
+func setPolicy(t testing.TB, p *guard.Owner, policy guard.Policy) {
 	_, err := p.UpdatePolicy(t.Context(), func(stored *guard.Policy) error {
 		*stored = policy
 		return nil
@@ -58,7 +58,7 @@ func bothModes(t testing.TB, options guard.Options) func(guard.Action) (decision
 	}
 }
 
-func check(t testing.TB, p *guard.Person, a guard.Action) guard.Verdict {
+func check(t testing.TB, p *guard.Owner, a guard.Action) guard.Verdict {
 	v, err := p.Check(t.Context(), a)
 	require.NoError(t, err)
 	require.NotEmpty(t, v.Reason)
@@ -67,7 +67,7 @@ func check(t testing.TB, p *guard.Person, a guard.Action) guard.Verdict {
 
 func shell(command string) guard.Action { return guard.Action{Tool: guard.Shell, Command: command} }
 
-func kinds(t testing.TB, p *guard.Person) (all []guard.Kind) {
+func kinds(t testing.TB, p *guard.Owner) (all []guard.Kind) {
 	entries, _, err := p.Activity(t.Context(), "", 0)
 	require.NoError(t, err)
 	for _, e := range entries {

@@ -37,12 +37,12 @@ type saved struct {
 
 // Export implements [checkin.Job].
 func (r *Routines) Export(ctx context.Context, w *checkin.Workspace) (json.RawMessage, error) {
-	h := r.For(w.Owner())
-	v, err := h.read(ctx)
+	o := r.For(w.Owner())
+	v, err := o.read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	runs, err := records.List[Run](ctx, h.space, store.Prefix(prefixRun).Last(backupRuns))
+	runs, err := records.List[Run](ctx, o.space, store.Prefix(prefixRun).Last(backupRuns))
 	if err != nil {
 		return nil, err
 	}
@@ -64,9 +64,9 @@ func (r *Routines) Restore(w *checkin.Workspace, part json.RawMessage) (func(con
 	if err := b.check(r.catalog); err != nil {
 		return nil, err
 	}
-	h := r.For(w.Owner())
+	o := r.For(w.Owner())
 	return func(ctx context.Context) error {
-		_, err := h.edit(ctx, func(v *view, batch *records.Batch) error { return h.restore(ctx, b, v, batch) })
+		_, err := o.edit(ctx, func(v *view, batch *records.Batch) error { return o.restore(ctx, b, v, batch) })
 		return err
 	}, nil
 }
@@ -102,26 +102,26 @@ func (b *backup) check(c catalog) error {
 	return b.Settings.validate()
 }
 
-func (h *Handle) restore(ctx context.Context, b backup, v *view, batch *records.Batch) error {
+func (o *Owner) restore(ctx context.Context, b backup, v *view, batch *records.Batch) error {
 	records.Put(batch, keySettings, b.Settings, v.settingsVersion)
 	for key, item := range v.stored {
-		if item.Value.Custom != nil && !h.isFixed(key) && b.Routines[key].Custom == nil {
-			if err := h.discard(ctx, v, key, batch); err != nil {
+		if item.Value.Custom != nil && !o.isFixed(key) && b.Routines[key].Custom == nil {
+			if err := o.discard(ctx, v, key, batch); err != nil {
 				return err
 			}
 		}
 	}
-	definitions := slices.Clone(h.fixed)
+	definitions := slices.Clone(o.fixed)
 	for key, s := range b.Routines {
-		if s.Custom != nil && !h.isFixed(key) {
-			definitions = append(definitions, customDefinition(*s.Custom, KindCustom, h.opts.Work.Custom))
+		if s.Custom != nil && !o.isFixed(key) {
+			definitions = append(definitions, customDefinition(*s.Custom, KindCustom, o.opts.Work.Custom))
 		}
 	}
 	v.entries = nil
 	for _, d := range definitions {
 		v.include(d, v.stored[d.key].Value.restored(d, b.Routines[d.key]), batch)
 		runs := slices.DeleteFunc(slices.Clone(b.Runs), func(run Run) bool { return run.Key != d.key })
-		if err := h.record(ctx, batch, d.key, runs...); err != nil {
+		if err := o.record(ctx, batch, d.key, runs...); err != nil {
 			return err
 		}
 	}

@@ -37,7 +37,7 @@ type Custom struct {
 // CustomKey is the key of the custom routine with a slug.
 func CustomKey(slug string) process.Key { return process.Key(process.CustomPrefix + slug) }
 
-// Validate says why [Handle.Add] would refuse c as [checkin.ErrInvalid], so that
+// Validate says why [Owner.Add] would refuse c as [checkin.ErrInvalid], so that
 // nobody is asked to approve a routine that cannot be made.
 func (c Custom) Validate() error {
 	_, err := c.checked(true)
@@ -83,20 +83,20 @@ func checkTier(key process.Key, tier process.Tier) error {
 // Add makes a custom routine, which first fires at its next time. Bad input is
 // [checkin.ErrInvalid], and a slug that is taken is [ErrExists]. It acts with the
 // person's authority: an assistant that wants a routine asks the guard first.
-func (h *Handle) Add(ctx context.Context, custom Custom) (Status, error) {
+func (o *Owner) Add(ctx context.Context, custom Custom) (Status, error) {
 	custom, err := custom.checked(true)
 	if err != nil {
 		return Status{}, err
 	}
-	if h.opts.Work.Custom == nil {
+	if o.opts.Work.Custom == nil {
 		return Status{}, invalid("this host does not run routines that a person adds")
 	}
-	d := customDefinition(custom, KindCustom, h.opts.Work.Custom)
-	v, err := h.edit(ctx, func(v *view, b *records.Batch) error {
+	d := customDefinition(custom, KindCustom, o.opts.Work.Custom)
+	v, err := o.edit(ctx, func(v *view, b *records.Batch) error {
 		switch {
 		case v.find(d.key) != nil:
 			return fmt.Errorf("%w: %s", ErrExists, custom.Slug)
-		case len(v.entries)-len(h.fixed) >= maxCustom:
+		case len(v.entries)-len(o.fixed) >= maxCustom:
 			return invalid("a person can add at most %d routines", maxCustom)
 		}
 		v.include(d, state{Custom: &custom}, b)
@@ -107,13 +107,13 @@ func (h *Handle) Add(ctx context.Context, custom Custom) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	return h.status(ctx, v, d.key)
+	return o.status(ctx, v, d.key)
 }
 
 // Remove deletes a routine that the person added, with its history.
 // Any other can only be turned off, and is [checkin.ErrInvalid].
-func (h *Handle) Remove(ctx context.Context, key process.Key) error {
-	v, err := h.read(ctx)
+func (o *Owner) Remove(ctx context.Context, key process.Key) error {
+	v, err := o.read(ctx)
 	if err != nil {
 		return err
 	}
@@ -123,17 +123,17 @@ func (h *Handle) Remove(ctx context.Context, key process.Key) error {
 	case e.kind != KindCustom:
 		return invalid("%s is part of this host and cannot be removed: turn it off instead", key)
 	}
-	if _, err := h.owner.SetTier(ctx, key, process.Medium); err != nil {
+	if _, err := o.owner.SetTier(ctx, key, process.Medium); err != nil {
 		return err
 	}
-	_, err = h.edit(ctx, func(v *view, b *records.Batch) error { return h.discard(ctx, v, key, b) })
+	_, err = o.edit(ctx, func(v *view, b *records.Batch) error { return o.discard(ctx, v, key, b) })
 	return err
 }
 
-func (h *Handle) discard(ctx context.Context, v *view, key process.Key, b *records.Batch) error {
+func (o *Owner) discard(ctx context.Context, v *view, key process.Key, b *records.Batch) error {
 	b.Delete(prefixState+string(key), v.stored[key].Version)
 	v.entries = slices.DeleteFunc(v.entries, func(e *entry) bool { return e.key == key })
-	listed, err := h.listed(ctx, key)
+	listed, err := o.listed(ctx, key)
 	unlist(b, key, listed)
 	return err
 }

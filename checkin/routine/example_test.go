@@ -15,7 +15,7 @@ import (
 )
 
 // start wires an engine whose clock stands at 09:10 on a Monday.
-func start(r *routine.Routines, model judge.Priced) *routine.Handle {
+func start(r *routine.Routines, model judge.Priced) *routine.Owner {
 	c, err := checkin.New(checkin.Options{
 		Store: memstore.New(), Connect: checkin.Only(checkin.Person{Zone: time.UTC}),
 		Models: judge.Tiers{Lite: model}, Jobs: []checkin.Job{r},

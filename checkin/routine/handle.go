@@ -9,9 +9,9 @@ import (
 	"github.com/checkins/checkins/judge/process"
 )
 
-// Handle is one person's routines. It is cheap and safe for concurrent use, and its methods
+// Owner is one person's routines. It is cheap and safe for concurrent use, and its methods
 // act with the person's authority. A key that names no routine is [checkin.ErrNotFound].
-type Handle struct {
+type Owner struct {
 	opts *Options
 	catalog
 	recent    *recentFetches
@@ -21,9 +21,9 @@ type Handle struct {
 }
 
 // For returns the handle of a person, whose engine must have r among its jobs.
-func (r *Routines) For(me *checkin.Owner) *Handle {
+func (r *Routines) For(me *checkin.Owner) *Owner {
 	w := me.Workspace(jobName)
-	return &Handle{&r.opts, r.catalog, &r.recent, me, w, records.Space{Store: w.Store(), Owner: me.ID()}}
+	return &Owner{&r.opts, r.catalog, &r.recent, me, w, records.Space{Store: w.Store(), Owner: me.ID()}}
 }
 
 // Status is a routine as the person sees it.
@@ -49,41 +49,41 @@ type Status struct {
 }
 
 // List returns the built-in routines, then the declared, then the person's own by slug.
-func (h *Handle) List(ctx context.Context) ([]Status, error) {
-	v, err := h.current(ctx)
+func (o *Owner) List(ctx context.Context) ([]Status, error) {
+	v, err := o.current(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return h.statuses(ctx, v, v.entries)
+	return o.statuses(ctx, v, v.entries)
 }
 
 // Get returns one routine.
-func (h *Handle) Get(ctx context.Context, key process.Key) (Status, error) {
-	v, err := h.current(ctx)
+func (o *Owner) Get(ctx context.Context, key process.Key) (Status, error) {
+	v, err := o.current(ctx)
 	if err != nil {
 		return Status{}, err
 	}
-	return h.status(ctx, v, key)
+	return o.status(ctx, v, key)
 }
 
-func (h *Handle) status(ctx context.Context, v *view, key process.Key) (Status, error) {
+func (o *Owner) status(ctx context.Context, v *view, key process.Key) (Status, error) {
 	e := v.find(key)
 	if e == nil {
 		return Status{}, notFound(key)
 	}
-	list, err := h.statuses(ctx, v, []*entry{e})
+	list, err := o.statuses(ctx, v, []*entry{e})
 	if err != nil {
 		return Status{}, err
 	}
 	return list[0], nil
 }
 
-func (h *Handle) statuses(ctx context.Context, v *view, entries []*entry) ([]Status, error) {
-	infos, err := h.owner.ProcessKeys(ctx)
+func (o *Owner) statuses(ctx context.Context, v *view, entries []*entry) ([]Status, error) {
+	infos, err := o.owner.ProcessKeys(ctx)
 	if err != nil {
 		return nil, err
 	}
-	last, err := h.lastRuns(ctx, entries)
+	last, err := o.lastRuns(ctx, entries)
 	if err != nil {
 		return nil, err
 	}
@@ -136,8 +136,8 @@ type Change struct {
 
 // Change applies a change. Bad input is [checkin.ErrInvalid], and changes nothing.
 // A routine that is turned on or given a new time does not fire for a time that is past.
-func (h *Handle) Change(ctx context.Context, key process.Key, change Change) (Status, error) {
-	v, err := h.edit(ctx, func(v *view, b *records.Batch) error {
+func (o *Owner) Change(ctx context.Context, key process.Key, change Change) (Status, error) {
+	v, err := o.edit(ctx, func(v *view, b *records.Batch) error {
 		e := v.find(key)
 		if e == nil {
 			return notFound(key)
@@ -154,12 +154,12 @@ func (h *Handle) Change(ctx context.Context, key process.Key, change Change) (St
 	}
 	if change.Tier != nil {
 		for _, each := range []process.Key{key, v.find(key).modelKey()} {
-			if _, err := h.owner.SetTier(ctx, each, *change.Tier); err != nil {
+			if _, err := o.owner.SetTier(ctx, each, *change.Tier); err != nil {
 				return Status{}, err
 			}
 		}
 	}
-	return h.status(ctx, v, key)
+	return o.status(ctx, v, key)
 }
 
 func (e *entry) apply(change Change) (err error) {

@@ -147,7 +147,7 @@ func (w *world) until(day, hour, minute int) {
 	w.AdvanceTo(january(day, hour, minute).Add(30 * time.Second))
 }
 
-func (w *world) mine() *routine.Handle { return w.job.For(w.Me) }
+func (w *world) mine() *routine.Owner { return w.job.For(w.Me) }
 
 func (w *world) change(key process.Key, change routine.Change) routine.Status {
 	w.t.Helper()

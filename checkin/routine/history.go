@@ -32,7 +32,7 @@ func indexOf(key process.Key) string { return prefixIndex + string(key) + "/" }
 
 // History lists finished runs, newest first: those of one routine, or of all when key is empty.
 // The last 50 of each routine are kept.
-func (h *Handle) History(ctx context.Context, key process.Key, paging checkin.Paging) (checkin.Page[Run], error) {
+func (o *Owner) History(ctx context.Context, key process.Key, paging checkin.Paging) (checkin.Page[Run], error) {
 	switch {
 	case paging.Limit < 0 || paging.Limit > maxPage:
 		return checkin.Page[Run]{}, invalid("the limit must be from 1 to 1,000, not %d", paging.Limit)
@@ -41,19 +41,19 @@ func (h *Handle) History(ctx context.Context, key process.Key, paging checkin.Pa
 	}
 	limit := cmp.Or(paging.Limit, defaultPage)
 	if key == "" {
-		items, next, err := records.Page[Run](ctx, h.space, prefixRun, paging.After, limit, true)
+		items, next, err := records.Page[Run](ctx, o.space, prefixRun, paging.After, limit, true)
 		return checkin.Page[Run]{Items: records.Values(items), Next: next}, err
 	}
-	if v, err := h.read(ctx); err != nil {
+	if v, err := o.read(ctx); err != nil {
 		return checkin.Page[Run]{}, err
 	} else if v.find(key) == nil {
 		return checkin.Page[Run]{}, notFound(key)
 	}
-	items, next, err := records.Page[listing](ctx, h.space, indexOf(key), paging.After, limit, true)
+	items, next, err := records.Page[listing](ctx, o.space, indexOf(key), paging.After, limit, true)
 	if err != nil {
 		return checkin.Page[Run]{}, err
 	}
-	runs, err := h.runs(ctx, records.Values(items))
+	runs, err := o.runs(ctx, records.Values(items))
 	return checkin.Page[Run]{Items: runs, Next: next}, err
 }
 
@@ -61,31 +61,31 @@ func isRunID(id string) bool {
 	return id != "" && len(id) <= 32 && isSlug(id) && !strings.Contains(id, "-")
 }
 
-func (h *Handle) runs(ctx context.Context, listed []listing) ([]Run, error) {
+func (o *Owner) runs(ctx context.Context, listed []listing) ([]Run, error) {
 	ranges := make([]store.Range, len(listed))
 	for i, l := range listed {
 		ranges[i] = store.Key(prefixRun + l.ID)
 	}
-	items, err := records.List[Run](ctx, h.space, ranges...)
+	items, err := records.List[Run](ctx, o.space, ranges...)
 	return records.Values(items), err
 }
 
 // listed is a routine's whole index, oldest first.
-func (h *Handle) listed(ctx context.Context, key process.Key) ([]listing, error) {
-	items, err := records.List[listing](ctx, h.space, store.Prefix(indexOf(key)))
+func (o *Owner) listed(ctx context.Context, key process.Key) ([]listing, error) {
+	items, err := records.List[listing](ctx, o.space, store.Prefix(indexOf(key)))
 	return records.Values(items), err
 }
 
-func (h *Handle) lastRuns(ctx context.Context, entries []*entry) (map[process.Key]*Run, error) {
+func (o *Owner) lastRuns(ctx context.Context, entries []*entry) (map[process.Key]*Run, error) {
 	ranges := make([]store.Range, len(entries))
 	for i, e := range entries {
 		ranges[i] = store.Prefix(indexOf(e.key)).Last(1)
 	}
-	items, err := records.List[listing](ctx, h.space, ranges...)
+	items, err := records.List[listing](ctx, o.space, ranges...)
 	if err != nil {
 		return nil, err
 	}
-	runs, err := h.runs(ctx, records.Values(items))
+	runs, err := o.runs(ctx, records.Values(items))
 	last := map[process.Key]*Run{}
 	for _, run := range runs {
 		last[run.Key] = &run
@@ -94,9 +94,9 @@ func (h *Handle) lastRuns(ctx context.Context, entries []*entry) (map[process.Ke
 }
 
 // earlier lists, oldest first, what the built-in routines and the one with key have written since a time.
-func (h *Handle) earlier(ctx context.Context, key process.Key, since time.Time) ([]Run, error) {
+func (o *Owner) earlier(ctx context.Context, key process.Key, since time.Time) ([]Run, error) {
 	keys := []process.Key{key}
-	for _, d := range h.fixed {
+	for _, d := range o.fixed {
 		if d.kind == KindBuiltIn && d.key != key {
 			keys = append(keys, d.key)
 		}
@@ -106,18 +106,18 @@ func (h *Handle) earlier(ctx context.Context, key process.Key, since time.Time) 
 		ranges[i] = store.Prefix(indexOf(key))
 		ranges[i].From += ids.Floor(since)
 	}
-	items, err := records.List[listing](ctx, h.space, ranges...)
+	items, err := records.List[listing](ctx, o.space, ranges...)
 	if err != nil {
 		return nil, err
 	}
 	listed := slices.DeleteFunc(records.Values(items), func(l listing) bool { return !l.Wrote })
 	slices.SortFunc(listed, func(a, b listing) int { return strings.Compare(a.ID, b.ID) })
-	return h.runs(ctx, listed)
+	return o.runs(ctx, listed)
 }
 
 // record adds one routine's finished runs to the history, and drops what they push out.
-func (h *Handle) record(ctx context.Context, b *records.Batch, key process.Key, runs ...Run) error {
-	listed, err := h.listed(ctx, key)
+func (o *Owner) record(ctx context.Context, b *records.Batch, key process.Key, runs ...Run) error {
+	listed, err := o.listed(ctx, key)
 	if err != nil {
 		return err
 	}

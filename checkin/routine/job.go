@@ -48,8 +48,8 @@ func (r *Routines) Next(ctx context.Context, w *checkin.Workspace) (next time.Ti
 
 // Run implements [checkin.Job]. It gives each routine that is due one turn, one after another.
 func (r *Routines) Run(ctx context.Context, w *checkin.Workspace) error {
-	h := r.For(w.Owner())
-	v, err := h.current(ctx)
+	o := r.For(w.Owner())
+	v, err := o.current(ctx)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (r *Routines) Run(ctx context.Context, w *checkin.Workspace) error {
 		if err := sleep(ctx, pause); err != nil {
 			return err
 		}
-		t := &turn{Handle: h, key: e.key}
+		t := &turn{Owner: o, key: e.key}
 		if err := t.take(ctx); !errors.Is(err, checkin.ErrNotFound) { // It may be removed meanwhile.
 			failures = append(failures, err)
 		}
@@ -80,14 +80,14 @@ func (r *Routines) Run(ctx context.Context, w *checkin.Workspace) error {
 // error is for a run that could not be made, such as [checkin.ErrBusy] while another of the
 // person's routines is running. If a scheduled run is due or waits for a retry, that is the
 // run that is tried. Otherwise the schedule is untouched, and a failure is not retried.
-func (h *Handle) RunNow(ctx context.Context, key process.Key) (Run, error) {
-	if _, err := h.Get(ctx, key); err != nil {
+func (o *Owner) RunNow(ctx context.Context, key process.Key) (Run, error) {
+	if _, err := o.Get(ctx, key); err != nil {
 		return Run{}, err
 	}
-	t := &turn{Handle: h, key: key, requested: true}
+	t := &turn{Owner: o, key: key, requested: true}
 	for waited := time.Duration(0); ; waited += leasePoll {
 		started := false
-		err := h.workspace.Exclusive(ctx, func(ctx context.Context) error {
+		err := o.workspace.Exclusive(ctx, func(ctx context.Context) error {
 			started = true
 			return t.take(ctx)
 		})

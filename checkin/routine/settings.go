@@ -66,15 +66,15 @@ func window(from, to time.Time) sources.Window {
 }
 
 // Settings returns the person's times.
-func (h *Handle) Settings(ctx context.Context) (Settings, error) {
-	v, err := h.read(ctx)
+func (o *Owner) Settings(ctx context.Context) (Settings, error) {
+	v, err := o.read(ctx)
 	return v.settings, err
 }
 
 // ChangeSettings stores a change and returns the result. Bad input is [checkin.ErrInvalid].
 // Moving the start of the day never repeats a morning routine that has run.
-func (h *Handle) ChangeSettings(ctx context.Context, change SettingsChange) (Settings, error) {
-	v, err := h.edit(ctx, func(v *view, b *records.Batch) error {
+func (o *Owner) ChangeSettings(ctx context.Context, change SettingsChange) (Settings, error) {
+	v, err := o.edit(ctx, func(v *view, b *records.Batch) error {
 		before := v.settings
 		assign(&v.settings.DayStart, change.DayStart)
 		assign(&v.settings.HourlyMinutes, change.HourlyMinutes)

@@ -11,7 +11,7 @@ import (
 
 // turn is one routine's go under the job's lease: at most one try, and the bookkeeping around it.
 type turn struct {
-	*Handle
+	*Owner
 	key       process.Key
 	requested bool
 	// attempt is the run as it last stood, and called says that one of its functions was called.

@@ -26,13 +26,13 @@ type view struct {
 }
 
 // read changes nothing. Its view is never nil.
-func (h *Handle) read(ctx context.Context) (v *view, err error) {
+func (o *Owner) read(ctx context.Context) (v *view, err error) {
 	v = &view{settings: defaultSettings(), stored: map[process.Key]records.Item[state]{}}
-	head, err := h.space.Read(ctx, store.Prefix(prefixHead))
+	head, err := o.space.Read(ctx, store.Prefix(prefixHead))
 	if err != nil {
 		return v, err
 	}
-	if v.now, err = h.owner.Now(ctx); err != nil {
+	if v.now, err = o.owner.Now(ctx); err != nil {
 		return v, err
 	}
 	for _, record := range head {
@@ -40,12 +40,12 @@ func (h *Handle) read(ctx context.Context) (v *view, err error) {
 			return v, err
 		}
 	}
-	for _, d := range h.fixed {
+	for _, d := range o.fixed {
 		v.include(d, v.stored[d.key].Value, nil)
 	}
 	for _, key := range slices.Sorted(maps.Keys(v.stored)) {
-		if s := v.stored[key].Value; s.Custom != nil && !h.isFixed(key) && h.opts.Work.Custom != nil {
-			v.include(customDefinition(*s.Custom, KindCustom, h.opts.Work.Custom), s, nil)
+		if s := v.stored[key].Value; s.Custom != nil && !o.isFixed(key) && o.opts.Work.Custom != nil {
+			v.include(customDefinition(*s.Custom, KindCustom, o.opts.Work.Custom), s, nil)
 		}
 	}
 	return v, nil
@@ -92,9 +92,9 @@ func (v *view) outOfStep() bool {
 }
 
 // transact commits a change to a fresh view, with the view's own adjustments. change may run more than once.
-func (h *Handle) transact(ctx context.Context, change func(*view, *records.Batch) error) (v *view, err error) {
-	err = h.space.Transact(ctx, func(b *records.Batch) error {
-		if v, err = h.read(ctx); err != nil {
+func (o *Owner) transact(ctx context.Context, change func(*view, *records.Batch) error) (v *view, err error) {
+	err = o.space.Transact(ctx, func(b *records.Batch) error {
+		if v, err = o.read(ctx); err != nil {
 			return err
 		}
 		for _, e := range v.entries {
@@ -108,57 +108,57 @@ func (h *Handle) transact(ctx context.Context, change func(*view, *records.Batch
 }
 
 // edit is transact for a change that the engine must hear of.
-func (h *Handle) edit(ctx context.Context, change func(*view, *records.Batch) error) (*view, error) {
-	v, err := h.transact(ctx, change)
+func (o *Owner) edit(ctx context.Context, change func(*view, *records.Batch) error) (*view, error) {
+	v, err := o.transact(ctx, change)
 	if err != nil {
 		return v, err
 	}
 	ctx, cancel := uninterrupted(ctx)
 	defer cancel()
-	if err := h.workspace.Reschedule(ctx); err != nil {
+	if err := o.workspace.Reschedule(ctx); err != nil {
 		return v, err
 	}
 	for _, e := range v.entries {
-		if err := h.applyTier(ctx, e); err != nil {
+		if err := o.applyTier(ctx, e); err != nil {
 			return v, err
 		}
 	}
-	return v, h.workspace.Subscribe(ctx, v.queueIsKept())
+	return v, o.workspace.Subscribe(ctx, v.queueIsKept())
 }
 
 // applyTier gives the engine a definition's tier once, so that the person's later choice stands.
-func (h *Handle) applyTier(ctx context.Context, e *entry) error {
+func (o *Owner) applyTier(ctx context.Context, e *entry) error {
 	if e.Tier == e.custom.Tier {
 		return nil
 	}
 	var refused error
 	if e.custom.Tier != "" {
 		// A refusal is final, and is reported once so that it does not hold up the other routines.
-		if _, refused = h.owner.SetTier(ctx, e.key, e.custom.Tier); refused != nil && !errors.Is(refused, checkin.ErrInvalid) {
+		if _, refused = o.owner.SetTier(ctx, e.key, e.custom.Tier); refused != nil && !errors.Is(refused, checkin.ErrInvalid) {
 			return refused
 		}
 	}
-	_, err := h.update(ctx, e.key, func(s *state) { s.Tier = e.custom.Tier })
+	_, err := o.update(ctx, e.key, func(s *state) { s.Tier = e.custom.Tier })
 	return errors.Join(refused, err)
 }
 
 // current is a view that is in step with the host's options.
-func (h *Handle) current(ctx context.Context) (*view, error) {
-	v, err := h.read(ctx)
+func (o *Owner) current(ctx context.Context) (*view, error) {
+	v, err := o.read(ctx)
 	if err != nil || !v.outOfStep() {
 		return v, err
 	}
-	if _, err := h.edit(ctx, func(*view, *records.Batch) error { return nil }); err != nil {
+	if _, err := o.edit(ctx, func(*view, *records.Batch) error { return nil }); err != nil {
 		return v, err
 	}
-	return h.read(ctx)
+	return o.read(ctx)
 }
 
 // update changes one routine's state, which must exist, and returns it.
-func (h *Handle) update(ctx context.Context, key process.Key, change func(*state)) (state, error) {
+func (o *Owner) update(ctx context.Context, key process.Key, change func(*state)) (state, error) {
 	var item records.Item[state]
-	err := h.space.Transact(ctx, func(b *records.Batch) (err error) {
-		if item, err = records.Get[state](ctx, h.space, prefixState+string(key)); err != nil {
+	err := o.space.Transact(ctx, func(b *records.Batch) (err error) {
+		if item, err = records.Get[state](ctx, o.space, prefixState+string(key)); err != nil {
 			return err
 		}
 		if !item.Exists() {

@@ -153,7 +153,7 @@ func simulateYear(t *testing.T, zone *time.Location, settings routine.Settings, 
 	ctx, db := t.Context(), memstore.New()
 	now := time.Date(2027, time.January, 1, 12, 0, 0, 0, zone)
 	want, got = &tally{skipped: map[process.Key]int{}}, &tally{skipped: map[process.Key]int{}}
-	start := func() (*checkin.CheckIns, *routine.Handle) {
+	start := func() (*checkin.CheckIns, *routine.Owner) {
 		do := returning(routine.Result{}, nil)
 		opts := routine.Options{Pace: -1, OnRun: got.hear, Work: routine.Work{Plan: do, Journal: do, Evening: do, Weekly: do, Monthly: do, Hourly: do}}
 		for _, custom := range yearCrons {

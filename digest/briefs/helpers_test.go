@@ -27,7 +27,7 @@ type world struct {
 	calendar *calendar
 	opts     briefs.Options
 	context  int
-	mine     *routine.Handle
+	mine     *routine.Owner
 }
 
 type calendar struct {

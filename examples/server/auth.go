@@ -70,15 +70,15 @@ func (s *server) identify(r *http.Request) (guard.Caller, bool) {
 	if token = strings.TrimSpace(token); !strings.EqualFold(scheme, "Bearer") {
 		session := s.session()
 		cookie, err := r.Cookie(session.Name)
-		return guard.Owner, err == nil && matches(cookie.Value, session.Value)
+		return guard.ByOwner, err == nil && matches(cookie.Value, session.Value)
 	}
 	switch {
 	case matches(token, s.token):
-		return guard.Owner, true
+		return guard.ByOwner, true
 	case matches(token, s.cfg.readToken):
-		return guard.Reader, true
+		return guard.ByReader, true
 	}
-	return guard.Assistant, matches(token, s.cfg.agentToken)
+	return guard.ByAssistant, matches(token, s.cfg.agentToken)
 }
 
 type callerKey struct{}
@@ -103,7 +103,7 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 
 func (s *server) authorize(ctx context.Context, caller guard.Caller, need access) error {
 	switch {
-	case caller == guard.Owner || need == assistant:
+	case caller == guard.ByOwner || need == assistant:
 		return nil
 	case need != sensitive:
 		return refuse(http.StatusForbidden, "only the person may do this, not their assistant")

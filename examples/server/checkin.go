@@ -49,7 +49,7 @@ type about struct {
 
 func (s *server) about(ctx context.Context) (about, error) {
 	section, err := s.me.PromptSection(ctx)
-	a := about{callerOf(ctx) == guard.Owner, orders.PowerLabel, section, s.cfg.google.ClientID != "", map[process.Tier]string{}}
+	a := about{callerOf(ctx) == guard.ByOwner, orders.PowerLabel, section, s.cfg.google.ClientID != "", map[process.Tier]string{}}
 	for _, tier := range []process.Tier{process.Lite, process.Medium, process.High} {
 		if model, ok := s.models.For(tier); ok {
 			a.Models[tier] = model.Spec.Name

@@ -13,7 +13,7 @@ import (
 // readPersonal is the guard's name for reading mail, calendars and memories through this server.
 const readPersonal = "personal.read"
 
-func (s *server) newGuard() (*guard.Person, error) {
+func (s *server) newGuard() (*guard.Owner, error) {
 	home, _ := os.UserHomeDir() // Without it, the guard asks about each path that starts with ~.
 	g, err := guard.New(guard.Options{
 		Store: s.backend.store, Protected: []string{s.cfg.data}, Home: home,

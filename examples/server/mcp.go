@@ -18,7 +18,7 @@ var assistantTurn = tools.Turn{Chat: "assistant", Attended: true}
 func (s *server) mcp() http.Handler {
 	// Each caller has a server of its own, since a tool's context is not the request's.
 	servers := map[guard.Caller]func() *mcp.Server{}
-	for _, caller := range []guard.Caller{guard.Assistant, guard.Reader, guard.Owner} {
+	for _, caller := range []guard.Caller{guard.ByAssistant, guard.ByReader, guard.ByOwner} {
 		servers[caller] = sync.OnceValue(func() *mcp.Server { return s.toolServer(caller) })
 	}
 	return mcp.NewStreamableHTTPHandler(

@@ -44,7 +44,7 @@ type remembered struct {
 }
 
 func (s *server) remember(ctx context.Context, in text) (remembered, error) {
-	if callerOf(ctx) != guard.Owner {
+	if callerOf(ctx) != guard.ByOwner {
 		return s.rememberForAssistant(ctx, in)
 	}
 	item, err := s.memory.Remember(ctx, in.Text)

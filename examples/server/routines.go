@@ -29,7 +29,7 @@ func (s *server) routineRoutes() []route {
 }
 
 func (s *server) addRoutine(ctx context.Context, custom routine.Custom) (routine.Status, error) {
-	if callerOf(ctx) != guard.Owner {
+	if callerOf(ctx) != guard.ByOwner {
 		if err := s.askToAdd(ctx, custom); err != nil {
 			return routine.Status{}, err
 		}
