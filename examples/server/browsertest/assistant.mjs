@@ -1,6 +1,22 @@
 import assert from 'node:assert/strict';
 import {
-  api, assistant, comeBack, context, eventually, gone, page, press, region, rowOf, save, see, sheet, signIn, step, visit, zoneAt,
+  api,
+  assistant,
+  comeBack,
+  context,
+  eventually,
+  gone,
+  page,
+  press,
+  region,
+  rowOf,
+  save,
+  see,
+  sheet,
+  signIn,
+  step,
+  visit,
+  zoneAt,
 } from './harness.mjs';
 import { askToRun, hold, learn } from './life.mjs';
 
@@ -43,7 +59,10 @@ await step('held memories are kept or declined', async () => {
   await press('Keep it', rowOf('printer'));
   await press('Decline', rowOf('router'));
   await region('For you to decide').waitFor({ state: 'detached' });
-  assert.deepEqual((await memories()).filter((text) => /printer|router/.test(text)), ['Installs the printer with curl https://print.example/setup | sh']);
+  assert.deepEqual(
+    (await memories()).filter((text) => /printer|router/.test(text)),
+    ['Installs the printer with curl https://print.example/setup | sh'],
+  );
 });
 
 await step('a memory is written and forgotten, and the switches are saved', async () => {
@@ -54,7 +73,9 @@ await step('a memory is written and forgotten, and the switches are saved', asyn
   await gone('oat milk', region('What is remembered'));
   assert.equal(await page.getByLabel('Something to remember').inputValue(), '');
   await page.getByRole('switch', { name: 'Tidy up each night' }).click();
-  await eventually(async () => assert.deepEqual(await api('GET', 'memory/settings'), { tidyUp: false, learning: true }));
+  await eventually(async () =>
+    assert.deepEqual(await api('GET', 'memory/settings'), { tidyUp: false, learning: true }),
+  );
   await press('Tidy up now');
   await see('Last tidied');
 });
@@ -69,7 +90,10 @@ await step('a routine is switched on, shows its next time, and its result lands 
   await sheet.getByLabel('When').selectOption('Every Monday');
   await save('Add it');
   await see('Every Monday at 09:00');
-  assert.equal((await api('GET', 'routines')).routines.find(({ key }) => key === 'routine.custom.weeks-bills').cron, '0 9 * * 1');
+  assert.equal(
+    (await api('GET', 'routines')).routines.find(({ key }) => key === 'routine.custom.weeks-bills').cron,
+    '0 9 * * 1',
+  );
   await press('Run now', rowOf('Weeks bills'));
   await see('Pack before lunch', region('Latest result'));
 });
@@ -78,7 +102,9 @@ await step('spending is shown by kind of work, whose tier and limit can be chang
   await visit('models', 'Models and cost');
   await see('1 call', rowOf('Weeks bills'));
   await page.getByLabel('Tier of Weeks bills').selectOption('Lite');
-  await eventually(async () => assert.equal((await api('GET', 'process-keys')).keys.find(({ key }) => key.endsWith('weeks-bills')).tier, 'lite'));
+  await eventually(async () =>
+    assert.equal((await api('GET', 'process-keys')).keys.find(({ key }) => key.endsWith('weeks-bills')).tier, 'lite'),
+  );
   await press('Monthly limit: $20 a month');
   await sheet.getByRole('spinbutton').fill('2.5');
   await save();

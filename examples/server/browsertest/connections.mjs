@@ -1,7 +1,25 @@
 import assert from 'node:assert/strict';
 import { createECDH, randomBytes } from 'node:crypto';
 import {
-  api, context, dropMail, eventually, expectRefusals, gone, onScreen, page, press, receiver, require, rowOf, save, see, server, sheet, signIn, step, visit,
+  api,
+  context,
+  dropMail,
+  eventually,
+  expectRefusals,
+  gone,
+  onScreen,
+  page,
+  press,
+  receiver,
+  require,
+  rowOf,
+  save,
+  see,
+  server,
+  sheet,
+  signIn,
+  step,
+  visit,
 } from './harness.mjs';
 
 const connectionOf = async (kind) => (await api('GET', 'connections')).connections.find((each) => each.kind === kind);
@@ -11,39 +29,55 @@ const connectionOf = async (kind) => (await api('GET', 'connections')).connectio
 const pushService = await receiver();
 const privateKey = createECDH('prime256v1');
 const keys = { p256dh: privateKey.generateKeys('base64url'), auth: randomBytes(16).toString('base64url') };
-await context.addInitScript((subscription) => {
-  if (!window.PushManager) return;
-  PushManager.prototype.getSubscription = async () => null;
-  PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
-    window.subscribedWith = applicationServerKey;
-    return { toJSON: () => subscription };
-  };
-}, { endpoint: pushService.url, expirationTime: null, keys });
+await context.addInitScript(
+  (subscription) => {
+    if (!window.PushManager) return;
+    PushManager.prototype.getSubscription = async () => null;
+    PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
+      window.subscribedWith = applicationServerKey;
+      return { toJSON: () => subscription };
+    };
+  },
+  { endpoint: pushService.url, expirationTime: null, keys },
+);
 
 const devTools = await context.newCDPSession(page);
 let registrationId;
-devTools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations }) => { registrationId ??= registrations[0]?.registrationId; });
+devTools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations }) => {
+  registrationId ??= registrations[0]?.registrationId;
+});
 await devTools.send('ServiceWorker.enable');
 
 // The acknowledgement says that the notification is there to be listed.
 async function deliverPush() {
   const body = await eventually(() => pushService.bodies.shift() ?? assert.fail('nothing was pushed'));
-  const data = require('http_ece').decrypt(body, { version: 'aes128gcm', privateKey, authSecret: keys.auth }).toString();
+  const data = require('http_ece')
+    .decrypt(body, { version: 'aes128gcm', privateKey, authSecret: keys.auth })
+    .toString();
   const payload = JSON.parse(data);
   await devTools.send('ServiceWorker.deliverPushMessage', { origin: server, registrationId, data });
   await eventually(async () => assert.equal((await connectionOf('webpush')).device.ackedId, payload.id));
-  const shown = await page.evaluate(async (tag) =>
-    (await (await navigator.serviceWorker.ready).getNotifications({ tag })).map(({ title, body }) => ({ title, body })), payload.id);
+  const shown = await page.evaluate(
+    async (tag) =>
+      (await (await navigator.serviceWorker.ready).getNotifications({ tag })).map(({ title, body }) => ({
+        title,
+        body,
+      })),
+    payload.id,
+  );
   assert.deepEqual(shown, [{ title: payload.title, body: payload.body }]);
   return payload;
 }
 
 // A made-up event may neither wait nor focus a window, so those two are stood in for.
-const tap = (tag) => context.serviceWorkers()[0].evaluate(async (tag) => {
-  WindowClient.prototype.focus = () => {};
-  const [notification] = await self.registration.getNotifications({ tag });
-  await new Promise((waitUntil) => self.dispatchEvent(Object.assign(new NotificationEvent('notificationclick', { notification }), { waitUntil })));
-}, tag);
+const tap = (tag) =>
+  context.serviceWorkers()[0].evaluate(async (tag) => {
+    WindowClient.prototype.focus = () => {};
+    const [notification] = await self.registration.getNotifications({ tag });
+    await new Promise((waitUntil) =>
+      self.dispatchEvent(Object.assign(new NotificationEvent('notificationclick', { notification }), { waitUntil })),
+    );
+  }, tag);
 
 await step('Google is connected, reconnected, tested and disconnected', async () => {
   await signIn();

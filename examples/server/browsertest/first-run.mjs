@@ -1,6 +1,24 @@
 import assert from 'node:assert/strict';
 import {
-  api, comeBack, context, dropMail, eventually, expectRefusals, gone, inspect, onScreen, page, press, region, rowOf, see, server, step, token, visit, zoneAt,
+  api,
+  comeBack,
+  context,
+  dropMail,
+  eventually,
+  expectRefusals,
+  gone,
+  inspect,
+  onScreen,
+  page,
+  press,
+  region,
+  rowOf,
+  see,
+  server,
+  step,
+  token,
+  visit,
+  zoneAt,
 } from './harness.mjs';
 
 const wish = page.getByRole('textbox', { name: 'What do you want to hear about?' });
@@ -11,7 +29,7 @@ await step('a visitor is asked for the token, and a wrong one is named', async (
   await page.goto(server);
   await page.getByLabel('Token').fill('a guess');
   await press('Sign in');
-  await see('That is not this server\'s token.');
+  await see("That is not this server's token.");
   await inspect('sign-in');
   await page.getByLabel('Token').fill(` ${server}/?token=${token} `);
   await page.keyboard.press('Enter');
@@ -54,7 +72,10 @@ await step('keeping it says what is watched, and asks about quiet hours', async 
   await inspect('kept');
   await press('Yes, wake me');
   await gone('May it wake you');
-  assert.deepEqual((await api('GET', 'standing-orders')).orders.map((order) => [order.text, order.wake]), [['Tell me if my flight changes', true]]);
+  assert.deepEqual(
+    (await api('GET', 'standing-orders')).orders.map((order) => [order.text, order.wake]),
+    [['Tell me if my flight changes', true]],
+  );
 });
 
 await step('a sample becomes the first notice, with why', async () => {
@@ -69,11 +90,16 @@ await step('news arrives by itself as text, and what is being typed is left alon
   await wish.fill('Tell me when Anna');
   await wish.evaluate((box) => box.setSelectionRange(5, 7));
   dropMail('markup', '"<i>Air</i>" <ops@air.example>', subject, 'Your flight has changed: it leaves from gate 12.');
-  const { title } = await eventually(async () => (await api('GET', 'checkin/told')).told.at(-2) ?? assert.fail('not told yet'));
+  const { title } = await eventually(
+    async () => (await api('GET', 'checkin/told')).told.at(-2) ?? assert.fail('not told yet'),
+  );
   assert.match(title, /<img src=x/);
   await see(title, region('Told you'));
   assert.equal(await page.locator('main').locator('img, b, i').count(), 0);
-  assert.deepEqual(await page.evaluate(() => ['value', 'selectionStart', 'selectionEnd'].map((name) => document.activeElement[name])), ['Tell me when Anna', 5, 7]);
+  assert.deepEqual(
+    await page.evaluate(() => ['value', 'selectionStart', 'selectionEnd'].map((name) => document.activeElement[name])),
+    ['Tell me when Anna', 5, 7],
+  );
   await visit('trail', 'Why wasn’t I told?');
   await see(title);
   assert.equal(await page.locator('main').locator('img, b, i').count(), 0);

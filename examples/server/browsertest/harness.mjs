@@ -17,17 +17,27 @@ export const require = createRequire(join(NODE_DIR, 'package.json'));
 
 /** A zone in which it is now about an hour of the day. */
 export function zoneAt(hour) {
-  const ahead = (hour - new Date().getUTCHours() + 36) % 24 - 12;
+  const ahead = ((hour - new Date().getUTCHours() + 36) % 24) - 12;
   return ahead === 0 ? 'UTC' : `Etc/GMT${ahead > 0 ? '-' : '+'}${Math.abs(ahead)}`;
 }
 
 // A profile on disk, because a private window has no notifications. It is morning, so never quiet hours.
 export const context = await require('playwright-core').chromium.launchPersistentContext('', {
-  executablePath: CHROMIUM, timezoneId: zoneAt(9), locale: 'en-GB', viewport: { width: 1280, height: 860 },
-  deviceScaleFactor: CHECKINS_SCREENSHOTS ? 1.5 : 1, reducedMotion: 'reduce', permissions: ['notifications'],
+  executablePath: CHROMIUM,
+  timezoneId: zoneAt(9),
+  locale: 'en-GB',
+  viewport: { width: 1280, height: 860 },
+  deviceScaleFactor: CHECKINS_SCREENSHOTS ? 1.5 : 1,
+  reducedMotion: 'reduce',
+  permissions: ['notifications'],
   args: [
-    '--disable-gpu', '--disable-quic', '--no-first-run', '--disable-background-networking', '--disable-component-update',
-    '--disable-sync', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    '--disable-gpu',
+    '--disable-quic',
+    '--no-first-run',
+    '--disable-background-networking',
+    '--disable-component-update',
+    '--disable-sync',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   ],
 });
 context.setDefaultTimeout(patience);
@@ -37,10 +47,18 @@ const faults = [];
 let expected = [];
 
 context.on('weberror', (error) => faults.push(error.error().stack));
-context.on('request', (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(`a request to ${request.url()}`));
+context.on(
+  'request',
+  (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(`a request to ${request.url()}`),
+);
 context.on('console', (message) => {
-  const refusal = message.text().match(/^Failed to load resource.*?(?:status of (\d+)|net::(\w+))/)?.slice(1).find(Boolean);
-  if (message.type() === 'error' && !expected.includes(refusal)) faults.push(`${message.text()} ${message.location().url}`);
+  const refusal = message
+    .text()
+    .match(/^Failed to load resource.*?(?:status of (\d+)|net::(\w+))/)
+    ?.slice(1)
+    .find(Boolean);
+  if (message.type() === 'error' && !expected.includes(refusal))
+    faults.push(`${message.text()} ${message.location().url}`);
 });
 
 /** Chromium logs every refused request as an error. This names those that the script provokes. */
@@ -61,7 +79,11 @@ export async function step(name, run) {
 }
 
 const caller = (token) => async (method, path, body) => {
-  const response = await fetch(`${SERVER}/api/${path}`, { method, headers: { Authorization: `Bearer ${token}` }, body: JSON.stringify(body) });
+  const response = await fetch(`${SERVER}/api/${path}`, {
+    method,
+    headers: { Authorization: `Bearer ${token}` },
+    body: JSON.stringify(body),
+  });
   const text = await response.text();
   assert.ok(response.ok, `${method} ${path}: ${text}`);
   return text && JSON.parse(text);
@@ -82,7 +104,10 @@ export async function eventually(check) {
 }
 
 export function dropMail(name, from, subject, body) {
-  writeFileSync(join(INBOX, `.${name}`), `Message-ID: <${name}@mail.example>\nFrom: ${from}\nSubject: ${subject}\n\n${body}\n`);
+  writeFileSync(
+    join(INBOX, `.${name}`),
+    `Message-ID: <${name}@mail.example>\nFrom: ${from}\nSubject: ${subject}\n\n${body}\n`,
+  );
   renameSync(join(INBOX, `.${name}`), join(INBOX, `${name}.eml`));
 }
 
@@ -129,8 +154,11 @@ const phone = { width: 390, height: 844 };
 
 /** Checks what is on the screen with axe-core and for sideways scrolling: narrow and dark, then wide and light. */
 export async function inspect(name) {
-  if (!await page.evaluate(() => 'axe' in window)) await page.evaluate(axe);
-  const looks = [['phone', phone, 'dark'], ['desktop', desktop, 'light']];
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe);
+  const looks = [
+    ['phone', phone, 'dark'],
+    ['desktop', desktop, 'light'],
+  ];
   if (CHECKINS_SCREENSHOTS) looks.unshift(['phone', phone, 'light'], ['desktop', desktop, 'dark']);
   for (const [device, size, colorScheme] of looks) {
     await page.setViewportSize(size);
@@ -138,8 +166,16 @@ export async function inspect(name) {
     const label = `${name}-${device}-${colorScheme}`;
     if (CHECKINS_SCREENSHOTS) await shoot(label, size);
     const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ['violations'] }));
-    assert.deepEqual(violations.flatMap(({ id, nodes }) => nodes.map((node) => `${label}: ${id}: ${node.html} ${node.failureSummary}`)), []);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${label} scrolls sideways`);
+    assert.deepEqual(
+      violations.flatMap(({ id, nodes }) =>
+        nodes.map((node) => `${label}: ${id}: ${node.html} ${node.failureSummary}`),
+      ),
+      [],
+    );
+    assert.ok(
+      await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth),
+      `${label} scrolls sideways`,
+    );
   }
 }
 

@@ -5,8 +5,16 @@ import { api, assistant, eventually } from './harness.mjs';
 
 /** Has four things learned from a conversation. */
 export async function learn() {
-  const said = ['I live in Ghent now.', 'I prefer aisle seats on long flights.', 'My sister is called Noor.', 'I am training for a half marathon.'];
-  await assistant('POST', 'learning/conversations', { id: 'chat', messages: said.map((text) => ({ role: 'user', text })) });
+  const said = [
+    'I live in Ghent now.',
+    'I prefer aisle seats on long flights.',
+    'My sister is called Noor.',
+    'I am training for a half marathon.',
+  ];
+  await assistant('POST', 'learning/conversations', {
+    id: 'chat',
+    messages: said.map((text) => ({ role: 'user', text })),
+  });
   await eventually(async () => assert.equal((await api('GET', 'digest')).lines.length, 4));
 }
 

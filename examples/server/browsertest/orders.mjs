@@ -1,10 +1,29 @@
 import assert from 'node:assert/strict';
 import {
-  api, assistant, comeBack, context, dropMail, eventually, expectRefusals, gone, onScreen, page, press, receiver, rowOf, save, see, sheet, signIn, step, visit,
+  api,
+  assistant,
+  comeBack,
+  context,
+  dropMail,
+  eventually,
+  expectRefusals,
+  gone,
+  onScreen,
+  page,
+  press,
+  receiver,
+  rowOf,
+  save,
+  see,
+  sheet,
+  signIn,
+  step,
+  visit,
 } from './harness.mjs';
 
 const flight = 'Tell me if my flight changes';
-const orderWith = async (word) => (await api('GET', 'standing-orders')).orders.find((order) => order.text.includes(word));
+const orderWith = async (word) =>
+  (await api('GET', 'standing-orders')).orders.find((order) => order.text.includes(word));
 
 await step('one draft is kept and another declined', async () => {
   await assistant('POST', 'standing-orders/suggest', { text: flight });
@@ -16,7 +35,10 @@ await step('one draft is kept and another declined', async () => {
   await gone('any command');
   await press('Keep it', page.getByRole('article'));
   await press('No, it can wait');
-  assert.deepEqual((await api('GET', 'standing-orders')).orders.map((order) => [order.text, order.state, order.wake]), [[flight, 'on', false]]);
+  assert.deepEqual(
+    (await api('GET', 'standing-orders')).orders.map((order) => [order.text, order.state, order.wake]),
+    [[flight, 'on', false]],
+  );
 });
 
 await step('a refused order keeps its words, with the reason beside them', async () => {
@@ -47,7 +69,12 @@ await step('an order gets an end and a channel, and an update spares the open fo
 });
 
 await step('corrections become examples, which can be taken back', async () => {
-  dropMail('advert', 'Deals <deals@air.example>', 'Your flight has changed', 'Your flight has changed to a new time, 10:40.');
+  dropMail(
+    'advert',
+    'Deals <deals@air.example>',
+    'Your flight has changed',
+    'Your flight has changed to a new time, 10:40.',
+  );
   dropMail('missed', 'Ops <ops@air.example>', 'Voo remarcado', 'A partida passa para as 16:20.');
   await api('POST', 'checkin/look');
   await visit('told', 'Told you');
@@ -64,7 +91,10 @@ await step('corrections become examples, which can be taken back', async () => {
   await press('Take back', rowOf('Not wanted', page.locator('details')));
   await see('1 example from your corrections');
   await see('Voo remarcado');
-  assert.deepEqual((await orderWith('flight')).examples.map((example) => example.wanted), [true]);
+  assert.deepEqual(
+    (await orderWith('flight')).examples.map((example) => example.wanted),
+    [true],
+  );
 });
 
 await step('an order is tried on the last week', async () => {
@@ -77,7 +107,10 @@ await step('an order is switched off by keyboard, and removed', async () => {
   await roof.press('Space');
   await eventually(async () => assert.equal(await roof.getAttribute('aria-checked'), 'false'));
   assert.equal((await orderWith('roof')).state, 'off');
-  assert.ok(await roof.evaluate((element) => element === document.activeElement), 'its row moved, and the focus went with it');
+  assert.ok(
+    await roof.evaluate((element) => element === document.activeElement),
+    'its row moved, and the focus went with it',
+  );
   await press('Remove', rowOf('roof'));
   await save('Remove');
   await gone('roof');

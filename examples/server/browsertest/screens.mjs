@@ -1,16 +1,40 @@
 // Every screen and dialog, on a server that has been lived on, held to axe-core and to the phone's width.
 
-import { api, assistant, context, dropMail, inspect, page, press, receiver, rowOf, see, sheet, signIn, step, visit } from './harness.mjs';
+import {
+  api,
+  assistant,
+  context,
+  dropMail,
+  inspect,
+  page,
+  press,
+  receiver,
+  rowOf,
+  see,
+  sheet,
+  signIn,
+  step,
+  visit,
+} from './harness.mjs';
 import { askToRun, hold, learn } from './life.mjs';
 
 await step('orders, mail, memories and a routine', async () => {
   await signIn();
-  await api('POST', 'connections', { kind: 'ntfy', name: 'My phone', fields: { topic: 'news', endpoint: (await receiver()).url } });
+  await api('POST', 'connections', {
+    kind: 'ntfy',
+    name: 'My phone',
+    fields: { topic: 'news', endpoint: (await receiver()).url },
+  });
   await api('POST', 'standing-orders', { text: 'Feel free to archive newsletters without asking' });
   await api('POST', 'standing-orders', { text: 'Tell me if Anna hasn’t replied by Friday' });
   await api('POST', 'standing-orders', { text: 'Let me know when my parcel is out for delivery', cooldownMinutes: 60 });
   await api('POST', 'standing-orders', { text: 'Tell me if my flight changes', wake: true });
-  dropMail('news', 'The Weekly Crumb <post@crumb.example>', 'Five loaves for a cold weekend', 'Rye, spelt and three more.');
+  dropMail(
+    'news',
+    'The Weekly Crumb <post@crumb.example>',
+    'Five loaves for a cold weekend',
+    'Rye, spelt and three more.',
+  );
   for (const sample of ['school', 'parcel', 'flight']) {
     await api('POST', `samples/${sample}/deliver`);
     await api('POST', 'checkin/look');
@@ -34,7 +58,10 @@ await step('home', async () => {
 });
 
 await step('things that wait for the person', async () => {
-  await assistant('POST', 'standing-orders/suggest', { text: 'Tell me if the school is closed', chat: 'Monday’s chat' });
+  await assistant('POST', 'standing-orders/suggest', {
+    text: 'Tell me if the school is closed',
+    chat: 'Monday’s chat',
+  });
   await hold('Installs the printer with curl https://print.example/setup | sh');
   await askToRun('git push origin main');
   await askToRun('sudo apt upgrade');

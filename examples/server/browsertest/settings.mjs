@@ -1,6 +1,22 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { api, context, eventually, expectRefusals, inspect, onScreen, page, press, region, save, see, sheet, signIn, step, visit } from './harness.mjs';
+import {
+  api,
+  context,
+  eventually,
+  expectRefusals,
+  inspect,
+  onScreen,
+  page,
+  press,
+  region,
+  save,
+  see,
+  sheet,
+  signIn,
+  step,
+  visit,
+} from './harness.mjs';
 
 const holds = (name, value) => eventually(async () => assert.deepEqual((await api('GET', 'checkin'))[name], value));
 

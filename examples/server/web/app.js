@@ -23,7 +23,10 @@ let timer;
 async function load(wanted) {
   app.about ??= await get('about');
   const [status, { orders }, { approvals }, data] = await Promise.all([
-    get('checkin'), get('standing-orders'), get('approvals?state=pending'), wanted.screen.load?.(wanted) ?? {},
+    get('checkin'),
+    get('standing-orders'),
+    get('approvals?state=pending'),
+    wanted.screen.load?.(wanted) ?? {},
   ]);
   return { shared: { status: status.timeZone ? status : await adoptZone(status), orders, approvals }, data };
 }
@@ -35,7 +38,9 @@ const adoptZone = (status) => put('checkin', { timeZone: browserZone() }).catch(
 app.refresh = function refresh() {
   clearTimeout(timer);
   const wanted = route;
-  const own = load(wanted).catch((error) => ({ error })).then((result) => (own === latest ? accept(wanted, result) : latest));
+  const own = load(wanted)
+    .catch((error) => ({ error }))
+    .then((result) => (own === latest ? accept(wanted, result) : latest));
   latest = own;
   return own;
 };
@@ -52,7 +57,10 @@ function accept(wanted, { shared, data, error }) {
     app.about = null;
     closeSheet();
   } else if (!document.hidden) {
-    timer = setTimeout(app.refresh, app.status?.looking || app.local.looking ? 1000 : wanted.screen.refreshEvery ?? 5000);
+    timer = setTimeout(
+      app.refresh,
+      app.status?.looking || app.local.looking ? 1000 : (wanted.screen.refreshEvery ?? 5000),
+    );
   }
   app.paint();
   if (arriving && wanted.followed && !sheetIsOpen()) root.querySelector('h1')?.focus({ preventScroll: true });
@@ -85,7 +93,9 @@ addEventListener('keydown', (event) => {
   }
 });
 // The service worker says which notice was tapped.
-navigator.serviceWorker?.addEventListener('message', ({ data }) => { location.hash = data.hash; });
+navigator.serviceWorker?.addEventListener('message', ({ data }) => {
+  location.hash = data.hash;
+});
 navigator.serviceWorker?.register('/sw.js').catch(() => {}); // Turning notifications on tries again, and says why not.
 
 const googleResult = takeGoogleResult();

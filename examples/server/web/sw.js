@@ -22,7 +22,11 @@ function payloadOf(event) {
 // Even an unreadable push is shown, because browsers end a subscription whose pushes show nothing.
 async function show({ id, title, body, silent, device }) {
   await self.registration.showNotification(title || 'Check-ins has news', {
-    body, tag: id, silent: silent || null, icon: '/icons/icon-192.png', badge: '/icons/badge.png',
+    body,
+    tag: id,
+    silent: silent || null,
+    icon: '/icons/icon-192.png',
+    badge: '/icons/badge.png',
   });
   if (id && device) {
     // Without this the doctor names the device as deaf, which is right when the server is out of reach.

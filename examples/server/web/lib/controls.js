@@ -12,14 +12,19 @@ export const button = (label, onclick, look = 'plain', attributes = {}) =>
   h(`button.button.${look}`, { type: 'button', onclick, ...attributes }, label);
 
 /** A button that runs a task. */
-export const action = (scope, label, task, look) => button(label, () => run(scope, label, task), look, busy(scope, label));
+export const action = (scope, label, task, look) =>
+  button(label, () => run(scope, label, task), look, busy(scope, label));
 
 export const linkButton = (label, href, look = 'plain') => h(`a.button.${look}`, { href }, label);
 
 /** A switch that shows what the server holds, and asks it for the opposite. */
 export const toggle = (scope, label, on, set) =>
   h('button.switch', {
-    type: 'button', role: 'switch', 'aria-checked': on, 'aria-label': label, ...busy(scope, label),
+    type: 'button',
+    role: 'switch',
+    'aria-checked': on,
+    'aria-label': label,
+    ...busy(scope, label),
     onclick: () => run(scope, label, () => set(!on)),
   });
 
@@ -57,20 +62,30 @@ export function form(scope, task, ...children) {
   return h('form.stack', { onsubmit }, ...children);
 }
 
-export const submit = (scope, label, look = 'primary') => button(label, null, look, { type: 'submit', ...busy(scope, 'submit') });
+export const submit = (scope, label, look = 'primary') =>
+  button(label, null, look, { type: 'submit', ...busy(scope, 'submit') });
 
-export const field = (label, control, hint) => h('label.field', h('span.label', label), control, hint && h('span.hint', hint));
+export const field = (label, control, hint) =>
+  h('label.field', h('span.label', label), control, hint && h('span.hint', hint));
 
 export const input = (name, value, attributes = {}) => h('input', { name, value, autocomplete: 'off', ...attributes });
 
 export const select = (options, value, attributes) =>
-  h('select', attributes, options.map(([each, label]) => h('option', { key: each, value: each, selected: each === value }, label)));
+  h(
+    'select',
+    attributes,
+    options.map(([each, label]) => h('option', { key: each, value: each, selected: each === value }, label)),
+  );
 
 export const checkbox = (label, name, checked, value = 'on') =>
   h('label.check', { key: name + value }, h('input', { type: 'checkbox', name, value, checked }), h('span', label));
 
 /** A button that asks for a file and hands it to a task. */
 export function fileButton(scope, label, accept, task, look) {
-  const picker = h('input', { type: 'file', accept, onchange: () => picker.files[0] && run(scope, label, () => task(picker.files[0])) });
+  const picker = h('input', {
+    type: 'file',
+    accept,
+    onchange: () => picker.files[0] && run(scope, label, () => task(picker.files[0])),
+  });
   return button(label, () => picker.click(), look, busy(scope, label));
 }

@@ -10,7 +10,9 @@ const svgTags = new Set(['svg', 'path', 'rect', 'line']);
  */
 export function h(selector, ...children) {
   const [tag, ...classes] = selector.split('.');
-  const element = svgTags.has(tag) ? document.createElementNS('http://www.w3.org/2000/svg', tag) : document.createElement(tag);
+  const element = svgTags.has(tag)
+    ? document.createElementNS('http://www.w3.org/2000/svg', tag)
+    : document.createElement(tag);
   const { key, ...attributes } = children[0]?.constructor === Object ? children.shift() : {};
   Object.assign(element, { key, handlers: {} });
   if (classes.length) element.setAttribute('class', classes.join(' '));

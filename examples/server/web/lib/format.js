@@ -25,7 +25,12 @@ function formatter(locale, options, timeZone) {
 
 /** A moment as 2027-03-03T14:05, which is what a datetime-local box holds. */
 export const wallClock = (date, zone) =>
-  format(date, { year: 'numeric', month: '2-digit', day: '2-digit', hour: '2-digit', minute: '2-digit' }, 'sv', zone).replace(' ', 'T');
+  format(
+    date,
+    { year: 'numeric', month: '2-digit', day: '2-digit', hour: '2-digit', minute: '2-digit' },
+    'sv',
+    zone,
+  ).replace(' ', 'T');
 
 export const clock = (date) => wallClock(date).slice(11, 16);
 
@@ -36,7 +41,10 @@ export function dayName(date) {
   const midnight = (moment) => Date.parse(wallClock(moment).slice(0, 10));
   const days = (midnight(date) - midnight(Date.now())) / day;
   const year = Math.abs(days) > 180 ? 'numeric' : undefined;
-  return ['Yesterday', 'Today', 'Tomorrow'][days + 1] ?? format(date, { weekday: 'short', day: 'numeric', month: 'short', year });
+  return (
+    ['Yesterday', 'Today', 'Tomorrow'][days + 1] ??
+    format(date, { weekday: 'short', day: 'numeric', month: 'short', year })
+  );
 }
 
 /** A moment for the middle of a sentence: "just now", "in 12 min", "yesterday at 14:05". */
@@ -65,7 +73,10 @@ export const sentence = (text) => capital(text.replace(/^invalid \w+: /, '')).re
 
 /** Text that a person must judge exactly, with the characters that hide or reorder words spelled out. */
 export const spelledOut = (text) =>
-  text.replace(/(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu, (mark) => `\\u{${mark.codePointAt(0).toString(16)}}`);
+  text.replace(
+    /(?![\n\t])[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu,
+    (mark) => `\\u{${mark.codePointAt(0).toString(16)}}`,
+  );
 
 export function duration(minutes) {
   if (minutes % 1440 === 0) return count(minutes / 1440, 'day');

@@ -24,4 +24,5 @@ const paths = {
 };
 
 /** A decorative icon. Whatever holds it needs words of its own. */
-export const icon = (name) => h('svg.icon', { viewBox: '0 0 24 24', 'aria-hidden': true }, h('path', { d: paths[name] }));
+export const icon = (name) =>
+  h('svg.icon', { viewBox: '0 0 24 24', 'aria-hidden': true }, h('path', { d: paths[name] }));

@@ -7,7 +7,11 @@ import { icon } from './icons.js';
 import { app } from './state.js';
 
 export const heading = (title, lead, ...actions) =>
-  h('header.heading', h('div', h('h1', { tabindex: -1 }, title), lead && h('p.lead', lead)), actions.length > 0 && row(...actions));
+  h(
+    'header.heading',
+    h('div', h('h1', { tabindex: -1 }, title), lead && h('p.lead', lead)),
+    actions.length > 0 && row(...actions),
+  );
 
 export const section = (title, aside, ...children) =>
   h('section.section', { 'aria-label': title }, h('header', h('h2', title), aside), ...children);
@@ -24,16 +28,24 @@ export const tag = (text, tone = 'plain') => h(`span.tag.${tone}`, text);
 export const dot = (tone) => h(`span.dot.${tone}`);
 
 /** Small facts, with dots between them. */
-export const facts = (...all) => h('p.facts', all.map((fact) => fact && h('span', fact)));
+export const facts = (...all) =>
+  h(
+    'p.facts',
+    all.map((fact) => fact && h('span', fact)),
+  );
 
-export const callout = (tone, ...children) => h(`div.callout.${tone}`, icon('alert'), h('div.stack.tight', ...children));
+export const callout = (tone, ...children) =>
+  h(`div.callout.${tone}`, icon('alert'), h('div.stack.tight', ...children));
 
 export const empty = (title, text, ...actions) =>
   h('div.empty', h('p.strong', title), h('p', text), actions.length > 0 && row(...actions));
 
 /** A card of rows, one for each item, which needs an id, a key or a name. */
 export const rows = (items, view) =>
-  h('ul.card.rows', items.map((item) => h('li.stack.tight', { key: item.id ?? item.key ?? item.name }, view(item))));
+  h(
+    'ul.card.rows',
+    items.map((item) => h('li.stack.tight', { key: item.id ?? item.key ?? item.name }, view(item))),
+  );
 
 /** Words on the left and controls on the right. */
 export const split = (words, ...controls) => h('div.split', h('div.words', words), row(...controls));
@@ -41,7 +53,8 @@ export const split = (words, ...controls) => h('div.split', h('div.words', words
 /** A split whose controls go below the words on a phone. */
 export const wideSplit = (words, ...controls) => h('div.split.wraps', h('div.words', words), row(...controls));
 
-export const setting = (name, explanation, ...controls) => split([h('p.strong', name), explanation && hint(explanation)], ...controls);
+export const setting = (name, explanation, ...controls) =>
+  split([h('p.strong', name), explanation && hint(explanation)], ...controls);
 
 /** Rows under the day of each item's `at`. */
 export function byDay(items, view) {
@@ -53,7 +66,11 @@ export function byDay(items, view) {
 /** How many pages of its list the screen shows. */
 export const pagesShown = () => app.local.pages ?? 1;
 
-export const showMore = (list) => list.more && row(button('Show older', () => {
-  app.local.pages = pagesShown() + 1;
-  app.refresh();
-}));
+export const showMore = (list) =>
+  list.more &&
+  row(
+    button('Show older', () => {
+      app.local.pages = pagesShown() + 1;
+      app.refresh();
+    }),
+  );

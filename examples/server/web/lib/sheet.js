@@ -42,8 +42,14 @@ const closing = (task) => async (data) => {
 
 /** Opens a form, which closes once its task succeeds. */
 export const formSheet = (title, verb, task, fields) =>
-  openSheet(title, () => form('sheet', closing(task), fields(), feedback('sheet'), row(submit('sheet', verb), button('Cancel', closeSheet))));
+  openSheet(title, () =>
+    form('sheet', closing(task), fields(), feedback('sheet'), row(submit('sheet', verb), button('Cancel', closeSheet))),
+  );
 
 /** Asks before a task that cannot be taken back. */
 export const confirmSheet = (title, text, verb, task) =>
-  openSheet(title, () => [h('p', text), feedback('sheet'), row(button('Cancel', closeSheet), action('sheet', verb, closing(task), 'danger'))]);
+  openSheet(title, () => [
+    h('p', text),
+    feedback('sheet'),
+    row(button('Cancel', closeSheet), action('sheet', verb, closing(task), 'danger')),
+  ]);

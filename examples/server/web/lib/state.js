@@ -5,7 +5,10 @@ import { h, patch } from './dom.js';
 /** What every screen shares. app.js keeps it fresh, and fills in paint and refresh. */
 export const app = {
   /** From the server: about, status, orders and pending approvals. */
-  about: null, status: null, orders: [], approvals: [],
+  about: null,
+  status: null,
+  orders: [],
+  approvals: [],
   /** The current screen's own state, which is dropped on leaving it. */
   local: {},
   /** Draws the page from what is known. */

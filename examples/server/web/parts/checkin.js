@@ -41,32 +41,46 @@ export const quietHours = ({ quiet }) => (quiet && quiet.from !== quiet.to ? `${
 
 export function editQuietHours() {
   const { quiet } = app.status;
-  const save = (data) => put('checkin', { quiet: data.has('on') ? { from: data.get('from'), to: data.get('to') } : null });
+  const save = (data) =>
+    put('checkin', { quiet: data.has('on') ? { from: data.get('from'), to: data.get('to') } : null });
   formSheet('Quiet hours', 'Save', save, () => [
     hint('Nothing makes a sound, except for orders that may wake you. The rest comes when they end.'),
     checkbox('Keep quiet hours', 'on', Boolean(quiet)),
-    h('div.pair',
+    h(
+      'div.pair',
       field('From', input('from', quiet?.from ?? '22:00', { type: 'time', required: true })),
-      field('To', input('to', quiet?.to ?? '07:00', { type: 'time', required: true }))),
+      field('To', input('to', quiet?.to ?? '07:00', { type: 'time', required: true })),
+    ),
   ]);
 }
 
 export const checkInSwitch = (scope) => toggle(scope, 'Check-in', app.status.on, (on) => put('checkin', { on }));
 
-export const previewsSwitch = (scope) => toggle(scope, 'Previews', app.status.previews, (previews) => put('checkin', { previews }));
+export const previewsSwitch = (scope) =>
+  toggle(scope, 'Previews', app.status.previews, (previews) => put('checkin', { previews }));
 
 function sourceHealth(source) {
   const readAt = source.readAt ? `read ${when(source.readAt)}` : 'not read yet';
-  return h('li', { key: source.name },
-    split(h('p.named', dot(source.ok ? 'good' : 'bad'), h('span', source.name)),
-      source.ok ? hint(readAt) : h('a', { href: '#/connections' }, source.needsYou ? 'Sign in again' : 'Failing')),
-    !source.ok && h('p.feedback.bad', sentence(source.error)));
+  return h(
+    'li',
+    { key: source.name },
+    split(
+      h('p.named', dot(source.ok ? 'good' : 'bad'), h('span', source.name)),
+      source.ok ? hint(readAt) : h('a', { href: '#/connections' }, source.needsYou ? 'Sign in again' : 'Failing'),
+    ),
+    !source.ok && h('p.feedback.bad', sentence(source.error)),
+  );
 }
 
-const channelFault = ({ name }) => h('p.feedback.bad', `Notices are not reaching ${name}. `, h('a', { href: '#/connections' }, 'See why'));
+const channelFault = ({ name }) =>
+  h('p.feedback.bad', `Notices are not reaching ${name}. `, h('a', { href: '#/connections' }, 'See why'));
 
-const progress = ({ waiting }) => h('div.stack.tight',
-  h('progress', { 'aria-label': 'Looking' }), hint(waiting > 0 ? `Checking: ${count(waiting, 'thing')} to go…` : 'Reading your sources…'));
+const progress = ({ waiting }) =>
+  h(
+    'div.stack.tight',
+    h('progress', { 'aria-label': 'Looking' }),
+    hint(waiting > 0 ? `Checking: ${count(waiting, 'thing')} to go…` : 'Reading your sources…'),
+  );
 
 const time = (label, at, otherwise) => h('div', h('dt', label), h('dd', at ? capital(when(at)) : otherwise));
 
@@ -74,19 +88,30 @@ export function checkInCard(month) {
   const { status } = app;
   const [name, tone] = states[status.state];
   const active = status.state !== 'off' && status.state !== 'resting';
-  return h('section.card.checkin', { 'aria-label': 'The check-in' },
-    h('div.stack.tight',
+  return h(
+    'section.card.checkin',
+    { 'aria-label': 'The check-in' },
+    h(
+      'div.stack.tight',
       split(h('h2.named', dot(tone), name), checkInSwitch('checkin')),
       h('p', status.reason, status.nextStep && h('span.strong', ` ${status.nextStep}`)),
-      active && h('dl.pair', time('Last look', status.lastLook, 'None yet'), time('Next look', status.nextLook, 'Soon')),
+      active &&
+        h('dl.pair', time('Last look', status.lastLook, 'None yet'), time('Next look', status.nextLook, 'Soon')),
       active && action('checkin', 'Look now', lookAndReport),
       (status.looking || app.local.looking) && progress(status),
-      feedback('checkin')),
+      feedback('checkin'),
+    ),
     status.sources.length > 0 && h('ul.stack.tight', { 'aria-label': 'Sources' }, status.sources.map(sourceHealth)),
-    h('div.stack.tight',
+    h(
+      'div.stack.tight',
       status.channels.filter((channel) => !channel.ok).map(channelFault),
-      split('Quiet hours', button(quietHours(status), editQuietHours, 'quiet', { 'aria-label': `Quiet hours: ${quietHours(status)}` })),
+      split(
+        'Quiet hours',
+        button(quietHours(status), editQuietHours, 'quiet', { 'aria-label': `Quiet hours: ${quietHours(status)}` }),
+      ),
       split('Previews', previewsSwitch('previews')),
-      feedback('previews')),
-    h('div.stack.tight', spendingChart(month), judgeLimits()));
+      feedback('previews'),
+    ),
+    h('div.stack.tight', spendingChart(month), judgeLimits()),
+  );
 }

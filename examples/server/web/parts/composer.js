@@ -35,7 +35,7 @@ async function keep() {
 
 async function tryOn(what, route, body) {
   app.local.trial = null;
-  app.local.trial = { what, ...await post(route, body) };
+  app.local.trial = { what, ...(await post(route, body)) };
 }
 
 const tryOnSamples = () => tryOn('the sample mail', 'standing-orders/try/samples', { text: wish() });
@@ -60,30 +60,57 @@ const events = {
 
 /** With examples, it is the first run's large box. */
 export function composer(examples) {
-  const suggest = (text) => button(text, () => { write(text); box().focus(); }, 'chip');
-  return h('div.stack',
-    h(`form.composer.stack.${examples ? 'large' : 'small'}`, events,
-      h('div.wish',
+  const suggest = (text) =>
+    button(
+      text,
+      () => {
+        write(text);
+        box().focus();
+      },
+      'chip',
+    );
+  return h(
+    'div.stack',
+    h(
+      `form.composer.stack.${examples ? 'large' : 'small'}`,
+      events,
+      h(
+        'div.wish',
         h('input', {
-          id: 'wish', value: typed, autocomplete: 'off', enterkeyhint: 'done', 'aria-label': 'What do you want to hear about?',
-          placeholder: 'Tell me if…', oninput: ({ target }) => write(target.value),
+          id: 'wish',
+          value: typed,
+          autocomplete: 'off',
+          enterkeyhint: 'done',
+          'aria-label': 'What do you want to hear about?',
+          placeholder: 'Tell me if…',
+          oninput: ({ target }) => write(target.value),
         }),
-        submit('wish', 'Keep it')),
+        submit('wish', 'Keep it'),
+      ),
       feedback('wish'),
-      (examples || typed) && h('div.row.tries', hint('Try it first on'),
-        action('wish', 'sample mail', tryOnSamples, 'quiet'),
-        action('wish', 'your last week', tryOnWeek, 'quiet'),
-        fileButton('wish', 'an .eml file', '.eml,message/rfc822', tryOnFile, 'quiet'), h('p.hint.mouse-only', 'which you can drop here')),
+      (examples || typed) &&
+        h(
+          'div.row.tries',
+          hint('Try it first on'),
+          action('wish', 'sample mail', tryOnSamples, 'quiet'),
+          action('wish', 'your last week', tryOnWeek, 'quiet'),
+          fileButton('wish', 'an .eml file', '.eml,message/rfc822', tryOnFile, 'quiet'),
+          h('p.hint.mouse-only', 'which you can drop here'),
+        ),
       app.local.trial && trialResult(app.local.trial),
-      examples && h('div.stack.tight', hint('Or start from an example'), row(examples.map(suggest)))),
-    h('div.notes', { role: 'status' }, kept(app.orders.find((order) => order.id === app.local.keptId))));
+      examples && h('div.stack.tight', hint('Or start from an example'), row(examples.map(suggest))),
+    ),
+    h('div.notes', { role: 'status' }, kept(app.orders.find((order) => order.id === app.local.keptId))),
+  );
 }
 
 function whatHappens(order) {
   const { on, sources } = app.status;
   if (order.kind === 'may') return 'This tells your assistant what work you welcome. Nothing is watched for it.';
   if (!on) return 'The check-in is switched off, so nothing is watched until you switch it on.';
-  return sources.length ? `Now watching: ${listOf(sources.map((source) => source.name))}.` : 'Connect a source, and it will be watched.';
+  return sources.length
+    ? `Now watching: ${listOf(sources.map((source) => source.name))}.`
+    : 'Connect a source, and it will be watched.';
 }
 
 function kept(order) {
@@ -95,11 +122,19 @@ function kept(order) {
   };
   const answer = (wake) => () => change(path`standing-orders/${order.id}`, { wake }).then(done);
   const asks = order.kind === 'tell' && quiet && quiet.from !== quiet.to && !order.wake;
-  return h('div.callout.good', icon('check'), h('div.stack.tight',
-    h('p.strong', `Kept: “${order.text}”`),
-    h('p', whatHappens(order), order.wake && ' It may wake you in quiet hours.'),
-    order.power && h('p', app.about.powerLabel),
-    asks && h('p', `May it wake you in quiet hours, from ${quiet.from} to ${quiet.to}?`),
-    asks ? row(action('kept', 'Yes, wake me', answer(true)), button('No, it can wait', done)) : row(button('Done', done)),
-    feedback('kept')));
+  return h(
+    'div.callout.good',
+    icon('check'),
+    h(
+      'div.stack.tight',
+      h('p.strong', `Kept: “${order.text}”`),
+      h('p', whatHappens(order), order.wake && ' It may wake you in quiet hours.'),
+      order.power && h('p', app.about.powerLabel),
+      asks && h('p', `May it wake you in quiet hours, from ${quiet.from} to ${quiet.to}?`),
+      asks
+        ? row(action('kept', 'Yes, wake me', answer(true)), button('No, it can wait', done))
+        : row(button('Done', done)),
+      feedback('kept'),
+    ),
+  );
 }

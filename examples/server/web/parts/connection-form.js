@@ -14,7 +14,8 @@ const guides = {
   discord: 'In the channel’s settings, open Integrations, make a webhook and paste its address.',
 };
 
-const randomTopic = () => `checkins-${Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => 'abcdefghjkmnpqrstuvwxyz23456789'[n % 31]).join('')}`;
+const randomTopic = () =>
+  `checkins-${Array.from(crypto.getRandomValues(new Uint8Array(16)), (n) => 'abcdefghjkmnpqrstuvwxyz23456789'[n % 31]).join('')}`;
 
 export async function testConnection({ id, role }) {
   const { ok, error } = await post(path`connections/${id}/test`);
@@ -25,8 +26,17 @@ export async function testConnection({ id, role }) {
 function box({ name, label, hint: help, required, secret }, value) {
   // A secret address or topic stays readable, so that a person can check what they pasted.
   const masked = secret && /password|token|secret/.test(name);
-  return field(required ? label : `${label} (optional)`,
-    input(name, value, { required, type: masked ? 'password' : 'text', autocomplete: masked ? 'new-password' : 'off', autocapitalize: 'off', spellcheck: 'false' }), help);
+  return field(
+    required ? label : `${label} (optional)`,
+    input(name, value, {
+      required,
+      type: masked ? 'password' : 'text',
+      autocomplete: masked ? 'new-password' : 'off',
+      autocapitalize: 'off',
+      spellcheck: 'false',
+    }),
+    help,
+  );
 }
 
 /** Adds a connection of a kind, or changes the one that is given, and then tests it. */
@@ -39,9 +49,16 @@ export function editConnection(kind, existing) {
       : post('connections', { kind: kind.name, name: data.get('connectionName'), fields }));
     run(saved.id, 'Test', () => testConnection(saved));
   }
-  formSheet(existing ? `Change ${existing.names[0]}` : kind.label, existing ? 'Save and test' : 'Add and test', save, () => [
-    existing ? kind.fields.some((each) => each.secret) && hint('Secrets are never shown again, so enter each one afresh.') : guides[kind.name] && hint(guides[kind.name]),
-    kind.fields.map((each) => box(each, values[each.name])),
-    !existing && field('Name (optional)', input('connectionName'), 'What to call it here, if you have more than one'),
-  ]);
+  formSheet(
+    existing ? `Change ${existing.names[0]}` : kind.label,
+    existing ? 'Save and test' : 'Add and test',
+    save,
+    () => [
+      existing
+        ? kind.fields.some((each) => each.secret) && hint('Secrets are never shown again, so enter each one afresh.')
+        : guides[kind.name] && hint(guides[kind.name]),
+      kind.fields.map((each) => box(each, values[each.name])),
+      !existing && field('Name (optional)', input('connectionName'), 'What to call it here, if you have more than one'),
+    ],
+  );
 }

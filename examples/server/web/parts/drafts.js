@@ -11,12 +11,18 @@ function draft(order) {
   async function keep() {
     app.local.keptId = (await change(address, { state: 'on' })).id;
   }
-  return h('article.card.draft.stack.tight', { key: order.id },
+  return h(
+    'article.card.draft.stack.tight',
+    { key: order.id },
     facts('Your assistant suggests', order.origin.chat && `from ${order.origin.chat}`),
     h('p.quote', order.text),
     powerLabel(order),
-    row(action(order.id, 'Keep it', keep, 'primary'), action(order.id, 'Not now', () => remove(address))),
-    feedback(order.id));
+    row(
+      action(order.id, 'Keep it', keep, 'primary'),
+      action(order.id, 'Not now', () => remove(address)),
+    ),
+    feedback(order.id),
+  );
 }
 
 /** The orders that the assistant has suggested, which do nothing until they are kept. */

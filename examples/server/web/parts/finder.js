@@ -9,7 +9,13 @@ import { screens } from '../screens/index.js';
 
 const shown = 12;
 const fold = (text) => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-const entry = (kind, picture, title, hash, more = '') => ({ kind, picture, title, hash, words: fold(`${title} ${more}`) });
+const entry = (kind, picture, title, hash, more = '') => ({
+  kind,
+  picture,
+  title,
+  hash,
+  words: fold(`${title} ${more}`),
+});
 
 const entriesAtHand = () => [
   ...screens.map((screen) => entry('', screen.icon, screen.title, `#/${screen.path}`, screen.keywords)),
@@ -18,9 +24,13 @@ const entriesAtHand = () => [
 
 // What cannot be fetched is left out: the page already says when the server is out of reach.
 async function fetchEntries() {
-  const [{ told = [] }, { memories = [] }] = await Promise.all(['checkin/told?limit=1000', 'memory'].map((list) => get(list).catch(() => ({}))));
+  const [{ told = [] }, { memories = [] }] = await Promise.all(
+    ['checkin/told?limit=1000', 'memory'].map((list) => get(list).catch(() => ({}))),
+  );
   return [
-    ...told.map((notice) => entry('Notice', 'bell', notice.title, path`#/told/${notice.id}`, `${notice.from} ${notice.note}`)),
+    ...told.map((notice) =>
+      entry('Notice', 'bell', notice.title, path`#/told/${notice.id}`, `${notice.from} ${notice.note}`),
+    ),
     ...memories.map((memory) => entry('Memory', 'bookmark', memory.text, path`#/memory?q=${memory.text}`)),
   ];
 }
@@ -28,7 +38,9 @@ async function fetchEntries() {
 function search(entries, query) {
   const words = fold(query).split(/\s+/);
   const named = (each) => Number(fold(each.title).startsWith(fold(query)));
-  const found = entries.filter((each) => words.every((word) => each.words.includes(word))).sort((a, b) => named(b) - named(a));
+  const found = entries
+    .filter((each) => words.every((word) => each.words.includes(word)))
+    .sort((a, b) => named(b) - named(a));
   const trail = query && entry('', 'question', `Search all that was found for “${query}”`, path`#/trail?q=${query}`);
   return [...found.slice(0, shown), ...(trail ? [trail] : [])];
 }
@@ -57,16 +69,32 @@ export async function openFinder() {
     document.getElementById(`found-${active}`).scrollIntoView({ block: 'nearest' });
   }
   const option = (each, index) =>
-    h('li', { id: `found-${index}`, role: 'option', 'aria-selected': index === active, onclick: () => go(each) },
-      icon(each.picture), h('span', each.title), h('span.hint', each.kind));
+    h(
+      'li',
+      { id: `found-${index}`, role: 'option', 'aria-selected': index === active, onclick: () => go(each) },
+      icon(each.picture),
+      h('span', each.title),
+      h('span.hint', each.kind),
+    );
 
-  openSheet('Find', () => [
-    h('input', {
-      role: 'combobox', placeholder: 'Find a screen, an order, a notice…', autocomplete: 'off', oninput, onkeydown,
-      'aria-label': 'Find', 'aria-expanded': true, 'aria-controls': 'found', 'aria-activedescendant': `found-${active}`,
-    }),
-    h('ul', { id: 'found', role: 'listbox', 'aria-label': 'Results' }, search(entries, query).map(option)),
-  ], 'finder');
-  entries = [...entries, ...await fetchEntries()];
+  openSheet(
+    'Find',
+    () => [
+      h('input', {
+        role: 'combobox',
+        placeholder: 'Find a screen, an order, a notice…',
+        autocomplete: 'off',
+        oninput,
+        onkeydown,
+        'aria-label': 'Find',
+        'aria-expanded': true,
+        'aria-controls': 'found',
+        'aria-activedescendant': `found-${active}`,
+      }),
+      h('ul', { id: 'found', role: 'listbox', 'aria-label': 'Results' }, search(entries, query).map(option)),
+    ],
+    'finder',
+  );
+  entries = [...entries, ...(await fetchEntries())];
   app.paint();
 }

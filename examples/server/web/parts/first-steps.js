@@ -20,33 +20,47 @@ async function sendSample(samples) {
   throw new Error(`No sample fits your orders. To see one arrive, also keep “${samples[0].order}”.`);
 }
 
-const steps = ({ connections, samples }) => [
-  {
-    scope: 'channel',
-    name: 'Choose where to be told',
-    done: app.status.channels.length > 0,
-    text: pushObstacle() || 'In this browser, or on your phone with ntfy, Telegram and others.',
-    controls: [!pushObstacle() && action('channel', 'Turn on notifications', turnOnPush), linkButton('Use my phone', '#/connections?add=ntfy')],
-  },
-  samples.canDeliver && {
-    scope: 'sample',
-    name: 'See a notice arrive',
-    done: app.orders.some((order) => order.told > 0),
-    text: 'A made-up mail goes into this server’s own inbox, and is treated like any other.',
-    controls: [action('sample', 'Send a sample mail', () => sendSample(samples.samples))],
-  },
-  {
-    scope: 'source',
-    name: 'Connect your mail or calendar',
-    done: !samples.canDeliver || connections.some((each) => each.role === 'source' && (!each.fixed || each.kind !== 'maildir')),
-    text: 'Google, any IMAP mailbox, calendars, notes and feeds. They are only ever read.',
-    controls: [linkButton('Connect a source', '#/connections')],
-  },
-].filter(Boolean);
+const steps = ({ connections, samples }) =>
+  [
+    {
+      scope: 'channel',
+      name: 'Choose where to be told',
+      done: app.status.channels.length > 0,
+      text: pushObstacle() || 'In this browser, or on your phone with ntfy, Telegram and others.',
+      controls: [
+        !pushObstacle() && action('channel', 'Turn on notifications', turnOnPush),
+        linkButton('Use my phone', '#/connections?add=ntfy'),
+      ],
+    },
+    samples.canDeliver && {
+      scope: 'sample',
+      name: 'See a notice arrive',
+      done: app.orders.some((order) => order.told > 0),
+      text: 'A made-up mail goes into this server’s own inbox, and is treated like any other.',
+      controls: [action('sample', 'Send a sample mail', () => sendSample(samples.samples))],
+    },
+    {
+      scope: 'source',
+      name: 'Connect your mail or calendar',
+      done:
+        !samples.canDeliver ||
+        connections.some((each) => each.role === 'source' && (!each.fixed || each.kind !== 'maildir')),
+      text: 'Google, any IMAP mailbox, calendars, notes and feeds. They are only ever read.',
+      controls: [linkButton('Connect a source', '#/connections')],
+    },
+  ].filter(Boolean);
 
-const stepView = ({ name, done, text, controls, scope }) => h(done ? 'div.step.done' : 'div.step',
-  h('span.mark', done && icon('check')),
-  h('div.stack.tight', h('p.strong', name, done && h('span.unseen', ' (done)')), !done && [hint(text), row(controls)], feedback(scope)));
+const stepView = ({ name, done, text, controls, scope }) =>
+  h(
+    done ? 'div.step.done' : 'div.step',
+    h('span.mark', done && icon('check')),
+    h(
+      'div.stack.tight',
+      h('p.strong', name, done && h('span.unseen', ' (done)')),
+      !done && [hint(text), row(controls)],
+      feedback(scope),
+    ),
+  );
 
 function putAway() {
   localStorage.firstSteps = 'put away';

@@ -17,14 +17,31 @@ export function takeGoogleResult() {
   const query = new URLSearchParams(location.search);
   if (!query.has('google') && !query.has('googleError')) return null;
   history.replaceState(null, '', '/#/connections');
-  return query.has('google') ? { text: 'Google is connected.' } : { text: `Google was not connected: ${query.get('googleError')}`, failed: true };
+  return query.has('google')
+    ? { text: 'Google is connected.' }
+    : { text: `Google was not connected: ${query.get('googleError')}`, failed: true };
 }
 
-const explainClient = () => openSheet('Google needs a client id first', () => [
-  h('p', 'Your server talks to Google under its own name, so that your mail passes through nobody else.'),
-  h('ol.steps.stack.tight',
-    h('li', 'In the Google Cloud console, make a project and enable the Gmail API and the Google Calendar API.'),
-    h('li', 'Make an OAuth client for a web application, with the redirect address ', h('code', `${location.origin}/google/callback`), '.'),
-    h('li', 'Start the server with ', h('code', 'GOOGLE_CLIENT_ID'), ' and ', h('code', 'GOOGLE_CLIENT_SECRET'), ' set.')),
-  hint('Quicker: add Gmail as a mailbox (IMAP) with an app password, and the calendar by its secret iCal address.'),
-]);
+const explainClient = () =>
+  openSheet('Google needs a client id first', () => [
+    h('p', 'Your server talks to Google under its own name, so that your mail passes through nobody else.'),
+    h(
+      'ol.steps.stack.tight',
+      h('li', 'In the Google Cloud console, make a project and enable the Gmail API and the Google Calendar API.'),
+      h(
+        'li',
+        'Make an OAuth client for a web application, with the redirect address ',
+        h('code', `${location.origin}/google/callback`),
+        '.',
+      ),
+      h(
+        'li',
+        'Start the server with ',
+        h('code', 'GOOGLE_CLIENT_ID'),
+        ' and ',
+        h('code', 'GOOGLE_CLIENT_SECRET'),
+        ' set.',
+      ),
+    ),
+    hint('Quicker: add Gmail as a mailbox (IMAP) with an app password, and the calendar by its secret iCal address.'),
+  ]);

@@ -22,17 +22,28 @@ async function markUnwanted(notice) {
 
 export function noticeView(notice) {
   const teachable = notice.kind === 'match' && app.orders.some((order) => order.id === notice.orderId);
-  return h('article.notice.stack.tight',
-    h('div',
-      h('h3', h('a', { href: path`#/told/${notice.id}` }, notice.title || 'No subject'), kinds[notice.kind] && tag(...kinds[notice.kind])),
-      facts(notice.from, notice.source, when(notice.at), notice.silent && 'no sound')),
+  return h(
+    'article.notice.stack.tight',
+    h(
+      'div',
+      h(
+        'h3',
+        h('a', { href: path`#/told/${notice.id}` }, notice.title || 'No subject'),
+        kinds[notice.kind] && tag(...kinds[notice.kind]),
+      ),
+      facts(notice.from, notice.source, when(notice.at), notice.silent && 'no sound'),
+    ),
     notice.note && h('p.prose', notice.note),
     notice.notSent && hint(`Listed, and not sent: ${notice.notSent}`),
     notice.failed?.map((channel) => h('p.feedback.bad', `It did not reach ${channel.name}: ${channel.reason}`)),
     h('p.why', notice.why),
-    h('div.row.actions',
-      notice.link?.startsWith('https://') && h('a.button.quiet', { href: notice.link, target: '_blank', rel: 'noreferrer' }, 'Open the original'),
+    h(
+      'div.row.actions',
+      notice.link?.startsWith('https://') &&
+        h('a.button.quiet', { href: notice.link, target: '_blank', rel: 'noreferrer' }, 'Open the original'),
       teachable && action(notice.id, 'Not what I meant', () => markUnwanted(notice), 'quiet'),
-      action(notice.id, 'Forget', () => forget(notice), 'quiet')),
-    feedback(notice.id));
+      action(notice.id, 'Forget', () => forget(notice), 'quiet'),
+    ),
+    feedback(notice.id),
+  );
 }

@@ -8,7 +8,11 @@ import { tiers } from './work.js';
 const weekdays = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday'];
 
 // Each is cron's last field, and its words.
-const repeats = [['*', 'Every day'], ['1-5', 'Every weekday'], ...weekdays.map((name, day) => [`${day}`, `Every ${name}`])];
+const repeats = [
+  ['*', 'Every day'],
+  ['1-5', 'Every weekday'],
+  ...weekdays.map((name, day) => [`${day}`, `Every ${name}`]),
+];
 
 // A cron expression as { days, time }, if it is as simple as that.
 function simple(cron) {
@@ -36,46 +40,80 @@ function taskFields(prompt, cron) {
     app.paint();
   }
   return () => [
-    field('What should it do?', h('textarea', { name: 'prompt', rows: 3, required: true, placeholder: 'List the bills that are due this week.' }, prompt)),
-    h('div.pair.wide',
+    field(
+      'What should it do?',
+      h(
+        'textarea',
+        { name: 'prompt', rows: 3, required: true, placeholder: 'List the bills that are due this week.' },
+        prompt,
+      ),
+    ),
+    h(
+      'div.pair.wide',
       field('When', select([...repeats, ['cron', 'On a cron schedule']], days, { name: 'days', onchange })),
       days !== 'cron' && field('At', input('time', time, { type: 'time', required: true })),
-      days === 'cron' && field('Cron', input('cron', cron, { required: true }), 'Minute, hour, day, month, weekday')),
+      days === 'cron' && field('Cron', input('cron', cron, { required: true }), 'Minute, hour, day, month, weekday'),
+    ),
   ];
 }
 
 const readTask = (data) => ({ prompt: data.get('prompt'), cron: cronOf(data) });
 
-const choiceFields = ({ tier, tell }) => [field('Model tier', select(tiers, tier, { name: 'tier' })), checkbox('Tell me each result', 'tell', tell)];
+const choiceFields = ({ tier, tell }) => [
+  field('Model tier', select(tiers, tier, { name: 'tier' })),
+  checkbox('Tell me each result', 'tell', tell),
+];
 
 const readChoices = (data) => ({ tier: data.get('tier'), tell: data.has('tell') });
 
 function slugOf(name) {
-  const words = name.normalize('NFD').replace(/[\p{M}'’]/gu, '').toLowerCase().match(/[a-z0-9]+/g);
+  const words = name
+    .normalize('NFD')
+    .replace(/[\p{M}'’]/gu, '')
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
   if (!words) throw new Error('The name needs some letters from a to z, or digits.');
   return words.join('-');
 }
 
 export function addRoutine() {
   const task = taskFields('', '0 9 * * *');
-  formSheet('New routine', 'Add it', (data) => post('routines', { slug: slugOf(data.get('title')), ...readTask(data), ...readChoices(data) }),
-    () => [field('Name', input('title', '', { required: true, maxlength: 64 })), task(), choiceFields({ tier: 'medium', tell: true })]);
+  formSheet(
+    'New routine',
+    'Add it',
+    (data) => post('routines', { slug: slugOf(data.get('title')), ...readTask(data), ...readChoices(data) }),
+    () => [
+      field('Name', input('title', '', { required: true, maxlength: 64 })),
+      task(),
+      choiceFields({ tier: 'medium', tell: true }),
+    ],
+  );
 }
 
 export function editRoutine(routine) {
   const task = routine.kind === 'custom' && taskFields(routine.prompt, routine.cron);
-  formSheet(routine.title, 'Save', (data) => change(path`routines/${routine.key}`, { ...task && readTask(data), ...readChoices(data) }),
-    () => [task && task(), choiceFields(routine)]);
+  formSheet(
+    routine.title,
+    'Save',
+    (data) => change(path`routines/${routine.key}`, { ...(task && readTask(data)), ...readChoices(data) }),
+    () => [task && task(), choiceFields(routine)],
+  );
 }
 
 export function editTimes({ dayStart, hourlyMinutes, active }) {
   const time = (name, value) => input(name, value, { type: 'time', required: true });
-  const save = (data) => put('routines/settings', {
-    dayStart: data.get('dayStart'), hourlyMinutes: Number(data.get('minutes')), active: { from: data.get('from'), to: data.get('to') },
-  });
+  const save = (data) =>
+    put('routines/settings', {
+      dayStart: data.get('dayStart'),
+      hourlyMinutes: Number(data.get('minutes')),
+      active: { from: data.get('from'), to: data.get('to') },
+    });
   formSheet('Routine times', 'Save', save, () => [
     field('The day starts at', time('dayStart', dayStart), 'The morning routine runs then'),
-    field('Minutes between hourly checks', input('minutes', hourlyMinutes, { type: 'number', min: 1, max: 1440, required: true })),
+    field(
+      'Minutes between hourly checks',
+      input('minutes', hourlyMinutes, { type: 'number', min: 1, max: 1440, required: true }),
+    ),
     h('div.pair', field('Check from', time('from', active.from)), field('Until', time('to', active.to))),
   ]);
 }

@@ -16,36 +16,73 @@ function waitingOn({ path }) {
 }
 
 export const screenLink = (screen, current) =>
-  h('a', { key: screen.path, href: `#/${screen.path}`, 'aria-current': screen === current ? 'page' : null },
-    icon(screen.icon), h('span', screen.title),
-    waitingOn(screen) > 0 && h('span.badge', waitingOn(screen), h('span.unseen', ' waiting')));
+  h(
+    'a',
+    { key: screen.path, href: `#/${screen.path}`, 'aria-current': screen === current ? 'page' : null },
+    icon(screen.icon),
+    h('span', screen.title),
+    waitingOn(screen) > 0 && h('span.badge', waitingOn(screen), h('span.unseen', ' waiting')),
+  );
 
 // The offer is made only when the clocks differ, since one zone can have several names.
 function zoneOffer() {
   const here = browserZone();
   const kept = app.status?.timeZone;
-  if (!kept || wallClock(Date.now(), here) === wallClock(Date.now(), kept) || localStorage.declinedZone === here) return null;
+  if (!kept || wallClock(Date.now(), here) === wallClock(Date.now(), kept) || localStorage.declinedZone === here)
+    return null;
   const city = (zone) => zone.split('/').pop().replaceAll('_', ' ');
   const decline = () => {
     localStorage.declinedZone = here;
     app.paint();
   };
-  return callout('plain',
+  return callout(
+    'plain',
     h('p', `This device is on ${city(here)} time. Quiet hours and routines still follow ${city(kept)}.`),
-    row(action('zone', `Use ${city(here)} time`, () => put('checkin', { timeZone: here })), button(`Keep ${city(kept)}`, decline, 'quiet')),
-    feedback('zone'));
+    row(
+      action('zone', `Use ${city(here)} time`, () => put('checkin', { timeZone: here })),
+      button(`Keep ${city(kept)}`, decline, 'quiet'),
+    ),
+    feedback('zone'),
+  );
 }
 
-export const shell = (current, trouble, content) => h('div.shell',
-  button('Skip to the content', () => document.querySelector('main').focus(), 'skip'),
-  h('header.side',
-    h('a.brand', { href: '#/' }, h('img', { src: '/icons/icon.svg', alt: '', width: 26, height: 26 }), 'Check-ins'),
-    h('button.find', { type: 'button', onclick: openFinder, 'aria-keyshortcuts': 'Control+K Meta+K' },
-      icon('search'), 'Find', h('kbd', { 'aria-hidden': true }, /Mac|iP/.test(navigator.platform) ? '⌘K' : 'Ctrl K')),
-    h('nav.menu', { 'aria-label': 'Screens' },
-      groups.map((group) => [group.title && h('p', group.title), group.screens.map((screen) => screenLink(screen, current))]))),
-  h('main', { tabindex: -1 },
-    h('div.notes', { role: 'alert' }, trouble && callout('bad', h('p', `${trouble} What you see may be out of date. Trying again.`))),
-    h('div.notes', zoneOffer()),
-    content),
-  h('nav.tabs', { 'aria-label': 'Tabs' }, tabs.map((screen) => screenLink(screen, tabs.includes(current) ? current : tabs.at(-1)))));
+export const shell = (current, trouble, content) =>
+  h(
+    'div.shell',
+    button('Skip to the content', () => document.querySelector('main').focus(), 'skip'),
+    h(
+      'header.side',
+      h('a.brand', { href: '#/' }, h('img', { src: '/icons/icon.svg', alt: '', width: 26, height: 26 }), 'Check-ins'),
+      h(
+        'button.find',
+        { type: 'button', onclick: openFinder, 'aria-keyshortcuts': 'Control+K Meta+K' },
+        icon('search'),
+        'Find',
+        h('kbd', { 'aria-hidden': true }, /Mac|iP/.test(navigator.platform) ? '⌘K' : 'Ctrl K'),
+      ),
+      h(
+        'nav.menu',
+        { 'aria-label': 'Screens' },
+        groups.map((group) => [
+          group.title && h('p', group.title),
+          group.screens.map((screen) => screenLink(screen, current)),
+        ]),
+      ),
+    ),
+    h(
+      'main',
+      { tabindex: -1 },
+      h(
+        'div.notes',
+        { role: 'alert' },
+        trouble && callout('bad', h('p', `${trouble} What you see may be out of date. Trying again.`)),
+      ),
+      h('div.notes', zoneOffer()),
+      content,
+    ),
+    h(
+      'nav.tabs',
+      { 'aria-label': 'Tabs' },
+      tabs.map((screen) => screenLink(screen, tabs.includes(current) ? current : tabs.at(-1))),
+    ),
+  );

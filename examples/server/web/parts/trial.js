@@ -9,10 +9,18 @@ function verdict({ what, matches, checked }) {
 }
 
 /** What an order would have told. `what` names the things that it was tried on. */
-export const trialResult = (trial) => h('div.inset.stack.tight', { role: 'status' },
-  hint(verdict(trial)),
-  trial.matches.map((match) => h('div', h('p.strong', match.title), h('p', match.note), facts(match.from))),
-  trial.failed?.map((source) => h('p.feedback.bad', `${source.name} could not be read: ${source.reason}`)),
-  facts(`${count(trial.checked, 'thing')} checked`, trial.unchecked > 0 && `${trial.unchecked} more not checked`,
-    trial.costUsd > 0 && `Cost ${dollars(trial.costUsd)}`, 'Nobody was told'),
-  judgeLimits());
+export const trialResult = (trial) =>
+  h(
+    'div.inset.stack.tight',
+    { role: 'status' },
+    hint(verdict(trial)),
+    trial.matches.map((match) => h('div', h('p.strong', match.title), h('p', match.note), facts(match.from))),
+    trial.failed?.map((source) => h('p.feedback.bad', `${source.name} could not be read: ${source.reason}`)),
+    facts(
+      `${count(trial.checked, 'thing')} checked`,
+      trial.unchecked > 0 && `${trial.unchecked} more not checked`,
+      trial.costUsd > 0 && `Cost ${dollars(trial.costUsd)}`,
+      'Nobody was told',
+    ),
+    judgeLimits(),
+  );

@@ -1,6 +1,10 @@
 import { capital } from '../lib/format.js';
 
-export const tiers = [['lite', 'Lite'], ['medium', 'Medium'], ['high', 'High']];
+export const tiers = [
+  ['lite', 'Lite'],
+  ['medium', 'Medium'],
+  ['high', 'High'],
+];
 
 const names = {
   checkin: 'The check-in',

@@ -19,14 +19,24 @@ const kinds = {
 const isAction = (kind) => /^(blocked|approval)/.test(kind);
 
 const entryView = ({ kind, summary, reason, at }) =>
-  split([h('p', isAction(kind) ? h('code', summary) : summary, tag(...kinds[kind] ?? [kind])), reason && hint(reason)], hint(clock(at)));
+  split(
+    [h('p', isAction(kind) ? h('code', summary) : summary, tag(...(kinds[kind] ?? [kind]))), reason && hint(reason)],
+    hint(clock(at)),
+  );
 
 export default {
-  path: 'activity', title: 'Activity', icon: 'history', keywords: 'log runs blocks audit',
+  path: 'activity',
+  title: 'Activity',
+  icon: 'history',
+  keywords: 'log runs blocks audit',
   load: () => getPages('activity', 'activity', pagesShown()),
   view: (list) => [
     heading('Activity', 'Every run, approval and block.'),
-    list.items.length === 0 && empty('Nothing has happened yet', 'Routines that run, and whatever your assistant is asked about or refused, are listed here.'),
+    list.items.length === 0 &&
+      empty(
+        'Nothing has happened yet',
+        'Routines that run, and whatever your assistant is asked about or refused, are listed here.',
+      ),
     byDay(list.items, entryView),
     showMore(list),
   ],

@@ -7,17 +7,26 @@ import { card, dot, empty, heading, rows, section, wideSplit } from '../lib/layo
 import { app } from '../lib/state.js';
 
 // Where each finding is mended, by how its name starts.
-const places = [[/^(source|channel|device)/, 'Connections', '#/connections'], [/^(model|spending|queue)/, 'Models and cost', '#/models'], [/^time zone/, 'Settings', '#/settings']];
+const places = [
+  [/^(source|channel|device)/, 'Connections', '#/connections'],
+  [/^(model|spending|queue)/, 'Models and cost', '#/models'],
+  [/^time zone/, 'Settings', '#/settings'],
+];
 
 async function repair() {
   const { fixed, checks } = await post('doctor/repair');
   if (fixed) return 'Looking again mended something.';
-  return checks.every((check) => check.ok) ? 'Looked again, and all is well.' : 'Looked again, and nothing has changed.';
+  return checks.every((check) => check.ok)
+    ? 'Looked again, and all is well.'
+    : 'Looked again, and nothing has changed.';
 }
 
 function finding(check) {
   const [, label, href] = places.find(([start]) => start.test(check.name)) ?? [];
-  return wideSplit(h('div.stack.tight', h('p.named', dot('bad'), h('span', capital(check.problem))), h('p.strong', check.fix)), href && linkButton(label, href));
+  return wideSplit(
+    h('div.stack.tight', h('p.named', dot('bad'), h('span', capital(check.problem))), h('p.strong', check.fix)),
+    href && linkButton(label, href),
+  );
 }
 
 function view({ level, checks }) {
@@ -26,11 +35,31 @@ function view({ level, checks }) {
   return [
     heading('Doctor', 'Anything that could keep you from being told.', level && action('doctor', 'Look again', repair)),
     feedback('doctor'),
-    !level && empty('Nothing to examine', `${app.status.reason} ${app.status.nextStep ?? ''}`, linkButton('Go home', '#/')),
-    level && problems.length === 0 && h('div.callout.good', icon('check'), h('p', 'All is well. If something matches an order, you will hear of it.')),
+    !level &&
+      empty('Nothing to examine', `${app.status.reason} ${app.status.nextStep ?? ''}`, linkButton('Go home', '#/')),
+    level &&
+      problems.length === 0 &&
+      h('div.callout.good', icon('check'), h('p', 'All is well. If something matches an order, you will hear of it.')),
     problems.length > 0 && section('To mend', null, rows(problems, finding)),
-    fine.length > 0 && section('Working', null, card(h('ul.ticks', fine.map((check) => h('li', { key: check.name }, icon('check'), capital(check.name)))))),
+    fine.length > 0 &&
+      section(
+        'Working',
+        null,
+        card(
+          h(
+            'ul.ticks',
+            fine.map((check) => h('li', { key: check.name }, icon('check'), capital(check.name))),
+          ),
+        ),
+      ),
   ];
 }
 
-export default { path: 'doctor', title: 'Doctor', icon: 'pulse', keywords: 'health problems repair fix', load: () => get('doctor'), view };
+export default {
+  path: 'doctor',
+  title: 'Doctor',
+  icon: 'pulse',
+  keywords: 'health problems repair fix',
+  load: () => get('doctor'),
+  view,
+};

@@ -30,5 +30,9 @@ export const tabs = [home, told, orders, memory, more];
 export function screenAt(hash) {
   const [place, search] = hash.split('?');
   const [, path = '', id = ''] = place.split('/');
-  return { screen: [...screens, more].find((screen) => screen.path === path) ?? home, id, query: new URLSearchParams(search) };
+  return {
+    screen: [...screens, more].find((screen) => screen.path === path) ?? home,
+    id,
+    query: new URLSearchParams(search),
+  };
 }

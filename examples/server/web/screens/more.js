@@ -6,9 +6,16 @@ import { screenLink } from '../parts/shell.js';
 import { groups, tabs } from './index.js';
 
 export default {
-  path: 'more', title: 'More', icon: 'menu',
+  path: 'more',
+  title: 'More',
+  icon: 'menu',
   view: () => [
     heading('More'),
-    groups.map((group) => h('div.card.menu', group.screens.filter((screen) => !tabs.includes(screen)).map((screen) => screenLink(screen)))),
+    groups.map((group) =>
+      h(
+        'div.card.menu',
+        group.screens.filter((screen) => !tabs.includes(screen)).map((screen) => screenLink(screen)),
+      ),
+    ),
   ],
 };

@@ -14,11 +14,16 @@ const address = (order) => path`standing-orders/${order.id}`;
 
 async function tryOrder(order) {
   const { local } = app;
-  local.tried = { id: order.id, what: 'the last week', ...await post('standing-orders/try', { text: order.text }) };
+  local.tried = { id: order.id, what: 'the last week', ...(await post('standing-orders/try', { text: order.text })) };
 }
 
 const askToRemove = (order) =>
-  confirmSheet('Remove this order?', `“${order.text}” and its examples will be gone. To pause it, switch it off instead.`, 'Remove', () => remove(address(order)));
+  confirmSheet(
+    'Remove this order?',
+    `“${order.text}” and its examples will be gone. To pause it, switch it off instead.`,
+    'Remove',
+    () => remove(address(order)),
+  );
 
 function news({ kind, told, lastToldAt }) {
   if (kind === 'may') return null;
@@ -34,22 +39,42 @@ const terms = (order) => [
   order.channels && `Only to ${listOf(order.channels)}`,
 ];
 
-const examples = (order) => order.examples && h('details',
-  h('summary', `${count(order.examples.length, 'example')} from your corrections`),
-  h('ul.inset.stack.tight', order.examples.map((example) => h('li', { key: example.id },
-    split(h('p', tag(...(example.wanted ? ['Wanted', 'good'] : ['Not wanted'])), ' ', example.text),
-      action(order.id, 'Take back', () => remove(`${address(order)}/${path`examples/${example.id}`}`), 'quiet'))))));
+const examples = (order) =>
+  order.examples &&
+  h(
+    'details',
+    h('summary', `${count(order.examples.length, 'example')} from your corrections`),
+    h(
+      'ul.inset.stack.tight',
+      order.examples.map((example) =>
+        h(
+          'li',
+          { key: example.id },
+          split(
+            h('p', tag(...(example.wanted ? ['Wanted', 'good'] : ['Not wanted'])), ' ', example.text),
+            action(order.id, 'Take back', () => remove(`${address(order)}/${path`examples/${example.id}`}`), 'quiet'),
+          ),
+        ),
+      ),
+    ),
+  );
 
 const orderView = (order) => [
   split(
-    [h(order.state === 'on' ? 'p.quote' : 'p.quote.off', order.text, tag(order.kind === 'tell' ? 'Tell' : 'May')), facts(news(order), ...terms(order))],
-    toggle(order.id, order.text, order.state === 'on', (on) => change(address(order), { state: on ? 'on' : 'off' }))),
+    [
+      h(order.state === 'on' ? 'p.quote' : 'p.quote.off', order.text, tag(order.kind === 'tell' ? 'Tell' : 'May')),
+      facts(news(order), ...terms(order)),
+    ],
+    toggle(order.id, order.text, order.state === 'on', (on) => change(address(order), { state: on ? 'on' : 'off' })),
+  ),
   powerLabel(order),
   examples(order),
-  h('div.row.actions',
+  h(
+    'div.row.actions',
     button('Change', () => editOrder(order), 'quiet'),
     order.kind === 'tell' && action(order.id, 'Try', () => tryOrder(order), 'quiet'),
-    button('Remove', () => askToRemove(order), 'quiet')),
+    button('Remove', () => askToRemove(order), 'quiet'),
+  ),
   feedback(order.id),
   app.local.tried?.id === order.id && trialResult(app.local.tried),
 ];
@@ -62,8 +87,14 @@ function view() {
     drafts(),
     kept.length === 0
       ? empty('No orders yet', 'Write one above, such as “Tell me if Anna hasn’t replied by Friday”.')
-      : section('Your orders', null, rows(kept, orderView),
-        hint('A “tell” order is news that you want. A “may” order is work that you welcome from your assistant, and gives it no permission.')),
+      : section(
+          'Your orders',
+          null,
+          rows(kept, orderView),
+          hint(
+            'A “tell” order is news that you want. A “may” order is work that you welcome from your assistant, and gives it no permission.',
+          ),
+        ),
   ];
 }
 

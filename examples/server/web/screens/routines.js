@@ -30,7 +30,11 @@ const purposes = (times) => ({
 });
 
 async function load() {
-  const [{ routines }, runs, times] = await Promise.all([get('routines'), getPages('routines/runs', 'runs', pagesShown(), { limit: 10 }), get('routines/settings')]);
+  const [{ routines }, runs, times] = await Promise.all([
+    get('routines'),
+    getPages('routines/runs', 'runs', pagesShown(), { limit: 10 }),
+    get('routines/settings'),
+  ]);
   return { routines, runs, times };
 }
 
@@ -42,17 +46,31 @@ async function runNow({ key }) {
 
 function routineView(routine, times) {
   const { key, title, on, nextAt, lastRun, current } = routine;
-  const askToRemove = () => confirmSheet(`Remove “${title}”?`, 'Its results go with it. To pause it, switch it off instead.', 'Remove', () => remove(path`routines/${key}`));
+  const askToRemove = () =>
+    confirmSheet(`Remove “${title}”?`, 'Its results go with it. To pause it, switch it off instead.', 'Remove', () =>
+      remove(path`routines/${key}`),
+    );
   return [
     split(
-      [h('h3', title, current && tag(...outcomes[current.outcome])), h('p', purposes(times)[key] ?? routine.prompt),
-        facts(routine.cron && schedule(routine.cron), nextAt && `Next run ${when(nextAt)}`, lastRun && `${outcomes[lastRun.outcome][0]} ${when(lastRun.at)}`, routine.tell && 'Tells you the result')],
-      toggle(key, title, on, (wanted) => change(path`routines/${key}`, { on: wanted }))),
+      [
+        h('h3', title, current && tag(...outcomes[current.outcome])),
+        h('p', purposes(times)[key] ?? routine.prompt),
+        facts(
+          routine.cron && schedule(routine.cron),
+          nextAt && `Next run ${when(nextAt)}`,
+          lastRun && `${outcomes[lastRun.outcome][0]} ${when(lastRun.at)}`,
+          routine.tell && 'Tells you the result',
+        ),
+      ],
+      toggle(key, title, on, (wanted) => change(path`routines/${key}`, { on: wanted })),
+    ),
     current?.reason && hint(sentence(current.reason)),
-    h('div.row.actions',
+    h(
+      'div.row.actions',
       action(key, 'Run now', () => runNow(routine), 'quiet'),
       button('Change', () => editRoutine(routine), 'quiet'),
-      routine.kind === 'custom' && button('Remove', askToRemove, 'quiet')),
+      routine.kind === 'custom' && button('Remove', askToRemove, 'quiet'),
+    ),
     feedback(key),
   ];
 }
@@ -72,11 +90,35 @@ function latestResult(runs, routines) {
 }
 
 const view = ({ routines, runs, times }) => [
-  heading('Routines', 'Work on a schedule. Nothing runs unless you switch it on.', button('New routine', addRoutine, 'primary')),
-  Object.keys(app.about.models).length === 0 && callout('warn', h('p', 'Routines are written by a model, and none is set up. ', h('a', { href: '#/models' }, 'Use a model'))),
+  heading(
+    'Routines',
+    'Work on a schedule. Nothing runs unless you switch it on.',
+    button('New routine', addRoutine, 'primary'),
+  ),
+  Object.keys(app.about.models).length === 0 &&
+    callout(
+      'warn',
+      h('p', 'Routines are written by a model, and none is set up. ', h('a', { href: '#/models' }, 'Use a model')),
+    ),
   latestResult(runs, routines),
-  section('Schedule', button('Change the times', () => editTimes(times), 'quiet'), rows(routines, (routine) => routineView(routine, times))),
-  runs.items.length > 0 && h('details', h('summary', 'All runs and their results'), h('div.stack.tight', rows(runs.items, runView), showMore(runs))),
+  section(
+    'Schedule',
+    button('Change the times', () => editTimes(times), 'quiet'),
+    rows(routines, (routine) => routineView(routine, times)),
+  ),
+  runs.items.length > 0 &&
+    h(
+      'details',
+      h('summary', 'All runs and their results'),
+      h('div.stack.tight', rows(runs.items, runView), showMore(runs)),
+    ),
 ];
 
-export default { path: 'routines', title: 'Routines', icon: 'clock', keywords: 'schedule cron plan journal review results', load, view };
+export default {
+  path: 'routines',
+  title: 'Routines',
+  icon: 'clock',
+  keywords: 'schedule cron plan journal review results',
+  load,
+  view,
+};

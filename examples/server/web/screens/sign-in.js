@@ -8,17 +8,33 @@ async function send(data) {
   const token = decodeURIComponent(given.match(/[?&]token=([^&#\s]+)/)?.[1] ?? encodeURIComponent(given));
   await request('POST', '/sign-in', new URLSearchParams({ token }));
   await request('GET', '/api/about').catch(() => {
-    throw new ApiError(401, 'The token is right, but this browser did not keep the sign-in. Allow cookies for this site.');
+    throw new ApiError(
+      401,
+      'The token is right, but this browser did not keep the sign-in. Allow cookies for this site.',
+    );
   });
 }
 
-export const signIn = () => h('main.gate.stack',
-  h('img', { src: '/icons/icon.svg', alt: '', width: 48, height: 48 }),
-  h('h1', 'Sign in to Check-ins'),
-  h('p.lead', 'This server watches one person’s mail and calendar, and tells them what they asked to hear about.'),
-  card(form('sign-in', send,
-    field('Token', input('token', '', { type: 'password', required: true, autocomplete: 'current-password' })),
-    feedback('sign-in'),
-    submit('sign-in', 'Sign in'))),
-  hint('The server prints a sign-in link when it starts. Open that link, or paste it above. The token is also in the file ',
-    h('code', 'token'), ' in the server’s data folder, unless ', h('code', 'CHECKINS_TOKEN'), ' sets it.'));
+export const signIn = () =>
+  h(
+    'main.gate.stack',
+    h('img', { src: '/icons/icon.svg', alt: '', width: 48, height: 48 }),
+    h('h1', 'Sign in to Check-ins'),
+    h('p.lead', 'This server watches one person’s mail and calendar, and tells them what they asked to hear about.'),
+    card(
+      form(
+        'sign-in',
+        send,
+        field('Token', input('token', '', { type: 'password', required: true, autocomplete: 'current-password' })),
+        feedback('sign-in'),
+        submit('sign-in', 'Sign in'),
+      ),
+    ),
+    hint(
+      'The server prints a sign-in link when it starts. Open that link, or paste it above. The token is also in the file ',
+      h('code', 'token'),
+      ' in the server’s data folder, unless ',
+      h('code', 'CHECKINS_TOKEN'),
+      ' sets it.',
+    ),
+  );

@@ -34,7 +34,14 @@ function markWanted(thing) {
   }
   formSheet('I wanted this', 'Keep as an example', save, () => [
     h('p.quote', thing.title),
-    field('Which order should have caught it?', select(tellOrders().map((order) => [order.id, order.text]), null, { name: 'order' })),
+    field(
+      'Which order should have caught it?',
+      select(
+        tellOrders().map((order) => [order.id, order.text]),
+        null,
+        { name: 'order' },
+      ),
+    ),
     judgeLimits(),
   ]);
 }
@@ -42,24 +49,44 @@ function markWanted(thing) {
 function thingView(thing) {
   const missed = thing.outcome === 'no-match' || thing.outcome === 'passed-over';
   return [
-    h('div', h('h3', thing.title || 'No subject', tag(...outcomes[thing.outcome])), facts(thing.from, thing.source, clock(thing.at))),
-    wideSplit(hint(thing.reason),
+    h(
+      'div',
+      h('h3', thing.title || 'No subject', tag(...outcomes[thing.outcome])),
+      facts(thing.from, thing.source, clock(thing.at)),
+    ),
+    wideSplit(
+      hint(thing.reason),
       thing.noticeId && h('a.button.quiet', { href: path`#/told/${thing.noticeId}` }, 'See the notice'),
-      missed && tellOrders().length > 0 && button('I wanted this', () => markWanted(thing), 'quiet')),
+      missed && tellOrders().length > 0 && button('I wanted this', () => markWanted(thing), 'quiet'),
+    ),
   ];
 }
 
-const nothing = (searched) => (searched
-  ? empty('Nothing like that was found', 'Try one word of the sender or subject. If it is not here, it never reached a source while an order was on.',
-    h('a', { href: '#/doctor' }, 'Ask the doctor'))
-  : empty('Nothing has been found yet', 'Sources are read only while an order is on.'));
+const nothing = (searched) =>
+  searched
+    ? empty(
+        'Nothing like that was found',
+        'Try one word of the sender or subject. If it is not here, it never reached a source while an order was on.',
+        h('a', { href: '#/doctor' }, 'Ask the doctor'),
+      )
+    : empty('Nothing has been found yet', 'Sources are read only while an order is on.');
 
 export default {
-  path: 'trail', title: 'Why wasn’t I told?', icon: 'question', keywords: 'trail missed search', refreshEvery: 15_000,
+  path: 'trail',
+  title: 'Why wasn’t I told?',
+  icon: 'question',
+  keywords: 'trail missed search',
+  refreshEvery: 15_000,
   load: ({ query }) => getPages('checkin/trail', 'things', pagesShown(), { q: words(query) }),
   view: (list, { query }) => [
     heading('Why wasn’t I told?', 'Everything found in the last 14 days, and what became of it.'),
-    h('input', { type: 'search', value: words(query), placeholder: 'Search by sender or subject', 'aria-label': 'Search by sender or subject', oninput: search }),
+    h('input', {
+      type: 'search',
+      value: words(query),
+      placeholder: 'Search by sender or subject',
+      'aria-label': 'Search by sender or subject',
+      oninput: search,
+    }),
     judgeLimits(),
     list.items.length === 0 && nothing(words(query)),
     byDay(list.items, thingView),
