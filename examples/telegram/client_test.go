@@ -1,0 +1,121 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+const token = "123456:secret"
+
+// request holds the parameters of every method, by their names in the Bot API's documentation.
+type request struct {
+	Offset int64  `json:"offset"`
+	ChatID string `json:"chat_id"`
+	Text   string `json:"text"`
+	Query  string `json:"callback_query_id"`
+	Markup struct {
+		Rows [][]map[string]string `json:"inline_keyboard"`
+	} `json:"reply_markup"`
+}
+
+// botAPI is a loopback Bot API. It gives out updates as they come, and passes on all else that it is sent.
+type botAPI struct {
+	client
+	updates chan string
+	sent    chan request
+	offset  atomic.Int64
+	flooded atomic.Bool
+}
+
+func startBotAPI(t *testing.T) *botAPI {
+	api := &botAPI{updates: make(chan string), sent: make(chan request, 10)}
+	server := httptest.NewServer(api)
+	t.Cleanup(server.Close)
+	api.client = client{server.URL, token}
+	return api
+}
+
+func (api *botAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var in request
+	switch err := json.NewDecoder(r.Body).Decode(&in); {
+	case path.Dir(r.URL.Path) != "/bot"+token:
+		http.Error(w, `{"ok": false, "error_code": 401, "description": "Unauthorized"}`, http.StatusUnauthorized)
+	case err != nil:
+		http.Error(w, `{"ok": false, "error_code": 400, "description": "Bad Request"}`, http.StatusBadRequest)
+	case api.flooded.Swap(false):
+		http.Error(w, `{"ok": false, "error_code": 429, "parameters": {"retry_after": 1}}`, http.StatusTooManyRequests)
+	case path.Base(r.URL.Path) == "getUpdates":
+		api.offset.Store(in.Offset)
+		select {
+		case u := <-api.updates:
+			fmt.Fprintf(w, `{"ok": true, "result": [%s]}`, u)
+		case <-r.Context().Done():
+		}
+	default:
+		api.sent <- in
+		fmt.Fprint(w, `{"ok": true, "result": true}`)
+	}
+}
+
+func TestFromAMessageToANotice(t *testing.T) {
+	api := startBotAPI(t)
+	h := host{api: api.client, data: t.TempDir(), people: []string{"1001"}}
+	ctx, stop := context.WithCancel(t.Context())
+	stopped := make(chan error)
+	go func() { stopped <- h.run(ctx) }()
+
+	api.updates <- `{"update_id": 7, "message": {"from": {"id": 1001}, "chat": {"id": 1001, "type": "private"}, "text": "` + flightOrder + `"}}`
+	card := <-api.sent
+	assert.Equal(t, "1001", card.ChatID)
+	keepIt := card.Markup.Rows[0][0]
+	assert.Equal(t, "Keep it", keepIt["text"])
+	assert.LessOrEqual(t, len(keepIt["callback_data"]), 64, "Telegram's limit")
+
+	api.updates <- `{"update_id": 8, "callback_query": {"id": "q", "from": {"id": 1001}, "data": "` + keepIt["callback_data"] + `"}}`
+	assert.Equal(t, request{Query: "q", Text: "Kept."}, <-api.sent)
+	assert.GreaterOrEqual(t, api.offset.Load(), int64(8), "the first update was confirmed")
+
+	mail := filepath.Join(h.data, "flight.eml")
+	require.NoError(t, os.WriteFile(mail, []byte("Subject: Your flight\n\nFlight NW 402 now leaves at 14:05.\n"), 0o600))
+	require.NoError(t, os.MkdirAll(filepath.Join(h.data, "mail", "1001"), 0o700))
+	require.NoError(t, os.Rename(mail, filepath.Join(h.data, "mail", "1001", "flight.eml")))
+	notice := <-api.sent
+	assert.Equal(t, "1001", notice.ChatID)
+	assert.Contains(t, notice.Text, "NW 402")
+
+	stop()
+	require.NoError(t, <-stopped)
+}
+
+func TestAPauseIsWaitedOut(t *testing.T) {
+	api := startBotAPI(t)
+	api.flooded.Store(true)
+	require.NoError(t, api.send(t.Context(), anna, "hello"))
+	assert.Equal(t, "hello", (<-api.sent).Text)
+}
+
+func TestAWrongTokenStopsTheBot(t *testing.T) {
+	h := host{api: client{startBotAPI(t).endpoint, "123456:wrong"}, data: t.TempDir()}
+	require.ErrorIs(t, h.run(t.Context()), errBadToken)
+}
+
+func TestErrorsHoldNoToken(t *testing.T) {
+	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	defer hangsUp.Close()
+	for _, endpoint := range []string{hangsUp.URL, "://"} {
+		err := client{endpoint, token}.send(t.Context(), anna, "hello")
+		require.Error(t, err)
+		assert.NotContains(t, err.Error(), token)
+	}
+}
