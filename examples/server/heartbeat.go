@@ -21,7 +21,6 @@ type heartbeat struct {
 
 func newHeartbeat(url string) heartbeat { return heartbeat{url, make(chan struct{}, 1)} }
 
-// hear is the engine's OnEvent, which must not block.
 func (h heartbeat) hear(e checkin.Event) {
 	if h.url != "" && e.Kind == checkin.EventLook && e.Err == nil {
 		select {

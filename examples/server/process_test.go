@@ -23,6 +23,16 @@ import (
 	"github.com/checkins/checkins/tell"
 )
 
+// lookMeanwhile starts a look that may be cut off. The channel closes when it ends.
+func (s running) lookMeanwhile() <-chan struct{} {
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = s.Do("POST", "/api/checkin/look", nil, nil)
+	}()
+	return ended
+}
+
 func TestFreshMachineToFirstNotice(t *testing.T) {
 	s := start(t, servertest.Options{Data: filepath.Join(t.TempDir(), "new", "folder")})
 	order := s.order(flightOrder)
@@ -70,8 +80,7 @@ func TestEveryMatchIsToldUnderOneIDThroughKills(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for kill := range 12 {
 		s = start(t, s.opts)
-		looked := make(chan error, 1)
-		go func(c servertest.Client) { looked <- c.Do("POST", "/api/checkin/look", nil, nil) }(s.Client)
+		looked := s.lookMeanwhile()
 		if kill >= 3 {
 			select {
 			case <-asked:
@@ -107,7 +116,7 @@ func TestSIGTERMDuringAHangingLookLosesNothing(t *testing.T) {
 	s := start(t, servertest.Options{Model: model, Args: []string{"-question-timeout", "1h"}})
 	s.order(flightOrder)
 	s.dropFlightMail("airline")
-	go func(c servertest.Client) { _ = c.Do("POST", "/api/checkin/look", nil, nil) }(s.Client)
+	s.lookMeanwhile()
 	<-hanging
 	assert.Equal(t, 1, call[checkin.Status](s, 200, "GET /api/checkin", nil).Waiting, "the status answers meanwhile")
 
