@@ -65,17 +65,21 @@ func Narrowed(quote, text string) string {
 }
 
 // Grounded reports whether text is what the person said in message, at quote: half of the words of
-// each clause, and all numbers, names and dates, with no negation or order of words turned round.
+// each clause, and all numbers, names and dates, with no word swapped and no negation or role turned round.
 // replaced is the memory that text takes the place of, whose words it may carry over.
 func Grounded(text, quote, message, replaced string) bool {
 	source := message + "\n" + replaced
-	spoken := Topics(Widened(source))
-	invented := func(clause string) bool { return 2*len(shared(Topics(clause), spoken)) < len(Topics(clause)) }
+	spoken := Topics(Widened(source + "\n" + bare(source)))
+	invented := func(clause string) bool {
+		topics := Topics(bare(clause))
+		unsaid := slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return hasForm(spoken, topic) })
+		return 2*len(unsaid) > len(topics) || slices.ContainsFunc(unsaid, isPerson)
+	}
 	if len(shared(Topics(text), Topics(quote))) == 0 || slices.ContainsFunc(clauses().Split(text, -1), invented) {
 		return false
 	}
 	said, facts := lexis.Facts(source), lexis.Facts(text)
-	if !within(facts.Numbers, said.Numbers) || !within(facts.Dates, said.Dates) || !within(properNames(text), words(source)) {
+	if !within(numbersIn(text), numbersIn(source)) || !within(facts.Dates, said.Dates) || !within(properNames(text), words(source)) {
 		return false
 	}
 	sentence := around(message, quote)
@@ -83,65 +87,43 @@ func Grounded(text, quote, message, replaced string) bool {
 		return false
 	}
 	return !flips(terms(rejected().ReplaceAllString(text, "")), terms(sentence)) && !miscounts(text, message) &&
-		!reverses(text, sentence) && !misattributes(text, sentence) && !supposing().MatchString(lexis.Plain(sentence))
+		!substitutes(text, quote, spoken) && !reverses(text, sentence) && !takesTheLoser(text, sentence) &&
+		!misattributes(text, sentence) && !misnames(text, sentence) && !supposing().MatchString(lexis.Plain(sentence))
 }
 
 // rejected is the losing side of a preference, which the person may have put as "not npm".
 var rejected = lexis.Pattern(`(?i) (over|rather than|instead of) [^,.;]*`)
 
-// misattributes reports whether text gives the person what sentence says of somebody else.
-func misattributes(text, sentence string) bool {
-	topics, said := Topics(text), slices.Collect(lexis.Words(sentence))
-	other := false
-	for i, w := range said {
-		term, meaningful := termOf(w)
-		somebody := isPerson(term) || w.Text == "he" || w.Text == "she" || meaningful && w.Capital
-		switch {
-		case meaningful && slices.Contains(topics, term):
-			return other && !somebody
-		case w.Text == "i" || w.Text == "im" || w.Text == "my" || w.Text == "we":
-			other = false
-		case somebody:
-			other = i+1 < len(said) && strings.HasSuffix(said[i+1].Text, "s") && said[i+1].Start == w.End+1
+// looseVerbs are those with which a memory may put what the person said in other words.
+var looseVerbs = lexis.NewSet("like own use drink eat play keep take want year old marri")
+
+// substitutes reports whether text has a word that nobody said in the place of one that the
+// person did say, as "Works as a surgeon" has for "I work as a nurse".
+func substitutes(text, sentence string, spoken []string) bool {
+	ours, theirs := Topics(bare(text)), Topics(bare(sentence))
+	for i, topic := range ours {
+		if hasForm(spoken, topic) || looseVerbs.Has(topic) {
+			continue
 		}
-	}
-	return false
-}
-
-var comparing = lexis.NewSet("to than")
-
-// reverses reports whether two words have changed sides around a third, as in "tea to coffee".
-func reverses(text, sentence string) bool {
-	sequence := func(text string) (list []string) {
-		for w := range lexis.Words(text) {
-			if term, ok := termOf(w); ok {
-				list = append(list, term)
-			} else if comparing.Has(w.Text) {
-				list = append(list, w.Text)
+		for _, side := range []int{-1, 1} {
+			if i+side < 0 || i+side >= len(ours) {
+				continue
+			}
+			beside := slices.IndexFunc(theirs, func(said string) bool { return inflects(said, ours[i+side]) })
+			if at := beside - side; beside >= 0 && at >= 0 && at < len(theirs) && !hasForm(ours, theirs[at]) && !looseVerbs.Has(theirs[at]) {
+				return true
 			}
 		}
-		return list
-	}
-	ours, theirs := sequence(text), " "+strings.Join(sequence(sentence), " ")+" "
-	for i := 2; i < len(ours); i++ {
-		a, between, b := " "+ours[i-2]+" ", ours[i-1], " "+ours[i]+" "
-		if strings.Contains(theirs, b+between+a) && !strings.Contains(theirs, a+between+b) {
-			return true
-		}
 	}
 	return false
 }
 
-var supposing = lexis.Pattern(`^(\w+ )?(what if|if i (were|was|had|lived|worked)|imagine|suppose|pretend|lets (say|pretend|imagine)|hypothetically|i wish)\b`)
-
-func isNegated(term string) bool { return strings.HasPrefix(term, not) }
-
-// flips reports whether a term of ours is in theirs only with the other sign.
-func flips(ours, theirs []string) bool {
-	return slices.ContainsFunc(ours, func(term string) bool {
-		return !slices.Contains(theirs, term) && slices.Contains(theirs, opposite(term))
-	})
+func hasForm(topics []string, topic string) bool {
+	return slices.ContainsFunc(topics, func(other string) bool { return inflects(other, topic) })
 }
+
+var supposing = lexis.Pattern(`^(\w+ )?(what if|if i (were|was|had|lived|worked)|imagine|suppose|pretend|lets (say|pretend|imagine)|hypothetically|i wish)\b|
+	^(do|did|am|should) i `)
 
 // miscounts reports whether text gives a thing another number than message does.
 func miscounts(text, message string) bool {
@@ -156,6 +138,7 @@ func miscounts(text, message string) bool {
 func around(message, quote string) string {
 	const stops = ".!?\n"
 	before, after, _ := strings.Cut(message, quote)
+	before, after = strings.ReplaceAll(before, "。", "."), strings.ReplaceAll(after, "。", ".")
 	if end := strings.IndexAny(after, stops); end >= 0 {
 		after = after[:end]
 	}

@@ -29,13 +29,17 @@ func Known(memory, text string) bool {
 	if Fold(memory) == Fold(text) {
 		return true
 	}
-	alike := lexis.Same(memory, text, knownShare) || len(terms(text)) > 0 && slices.Equal(terms(memory), terms(text))
-	return alike && within(marks(text), marks(memory)) && within(marks(memory), marks(text))
+	alike := lexis.Same(memory, text, knownShare) && 10*len(shared(Topics(text), Topics(memory))) >= 7*len(Topics(text)) ||
+		len(terms(text)) > 0 && slices.Equal(terms(memory), terms(text))
+	return alike && within(marks(text), marks(memory)) && within(marks(memory), marks(text)) &&
+		!clash(memory, text) && relationsAgree(memory, text)
 }
 
 var padding = lexis.Pattern(`(?i)\b((the )?(user|person|owner)(['’]s)?|now|currently|still|really|actually)\b`)
 
-func bare(text string) string { return padding().ReplaceAllString(text, "") }
+func bare(text string) string {
+	return unspacedSubject().ReplaceAllString(padding().ReplaceAllString(text, ""), "")
+}
 
 // Merge reports whether merged says all that the originals say, and nothing more.
 func Merge(originals []string, merged string) bool {
@@ -63,7 +67,7 @@ func keeps(text, original string) bool {
 	ordered := inOrder(distinct(old), now) || within(old, now) && reorders(original, text)
 	return len(old) > 0 && ordered && within(names(original), words(text)) && within(marks(original), marks(text)) &&
 		within(was.Dates, is.Dates) && len(is.Negated) >= len(distinct(was.Negated)) &&
-		within(counted(original), slices.Concat(counted(text), counted(withoutAdjectives(text, old)))) &&
+		within(counted(original), slices.Concat(counted(text), counted(withoutAdjectives(text, unsignedAll(old))))) &&
 		relationsAgree(original, text)
 }
 
@@ -77,7 +81,7 @@ func counted(text string) []string {
 			pairs = append(pairs, number+" "+term)
 		}
 		if number = ""; ok {
-			if _, isNumber := lexis.Number(w); isNumber {
+			if len(numbersIn(w.Text)) > 0 {
 				number = term
 			}
 		}
@@ -89,7 +93,7 @@ func counted(text string) []string {
 func withoutAdjectives(text string, original []string) string {
 	var kept []string
 	for w := range lexis.Words(text) {
-		if term, ok := termOf(w); !ok || slices.Contains(original, term) || slices.Contains(original, not+term) {
+		if term, ok := termOf(w); !ok || slices.Contains(original, term) {
 			kept = append(kept, w.Text)
 		}
 	}
@@ -103,8 +107,14 @@ func invents(text, source string) bool {
 
 var relating = lexis.NewSet("to from by with for about")
 
-// relationsAgree tells "works for Ann" from "works with Ann".
+var havingOrBeing = lexis.Pattern(`^(?:i )?(?:(is|am|im)(?: an?)?|(ha)(?:s|ve)( an?)?) (\S+?)s?\b`)
+
+// relationsAgree tells "works for Ann" from "works with Ann", and "has a doctor" from "is a doctor" and "has doctors".
 func relationsAgree(a, b string) bool {
+	x, y := havingOrBeing().FindStringSubmatch(lexis.Plain(bare(a))), havingOrBeing().FindStringSubmatch(lexis.Plain(bare(b)))
+	if x != nil && y != nil && x[4] == y[4] && (x[2] != y[2] || x[3] != y[3]) {
+		return false
+	}
 	theirs := relations(b)
 	for term, ours := range relations(a) {
 		if other, ok := theirs[term]; ok && !within(ours, other) {
@@ -130,15 +140,13 @@ func relations(text string) map[string][]string {
 func clash(a, b string) bool {
 	termsA, termsB := distinct(terms(a)), distinct(terms(b))
 	common := shared(termsA, termsB)
-	if len(common) == 0 || slices.ContainsFunc(termsA, func(term string) bool {
-		return slices.Contains(termsB, opposite(term)) && !slices.Contains(common, term)
-	}) {
+	if len(common) == 0 || flips(termsA, termsB) || flips(termsB, termsA) || aboutAnother(a, b) || aboutAnother(b, a) {
 		return true
 	}
 	factsA, factsB := lexis.Facts(a), lexis.Facts(b)
 	ownNames := len(missing(names(a), words(b))) > 0 && len(missing(names(b), words(a))) > 0
-	return ownNames || diverge(factsA.Numbers, factsB.Numbers) || diverge(factsA.Dates, factsB.Dates) ||
-		!slices.Equal(tenses(a), tenses(b)) || diverge(marks(a), marks(b)) ||
+	return ownNames || diverge(numbersIn(a), numbersIn(b)) || diverge(factsA.Dates, factsB.Dates) ||
+		!slices.Equal(qualifiers(a), qualifiers(b)) || diverge(marks(a), marks(b)) ||
 		diverge(genders(a), genders(b)) || !slices.Equal(common, shared(termsB, termsA)) && !reorders(a, b) && !reorders(b, a)
 }
 
@@ -160,8 +168,9 @@ func genders(text string) (list []string) {
 
 func diverge(a, b []string) bool { return !within(a, b) && !within(b, a) }
 
-func tenses(text string) []string {
-	list := slices.DeleteFunc(marks(text), func(mark string) bool { return !moods.Has(mark) })
+// qualifiers are the words that say when, whether and how far a thing holds.
+func qualifiers(text string) []string {
+	list := slices.DeleteFunc(words(text), func(word string) bool { return !moods.Has(word) && !turns.Has(word) })
 	slices.Sort(list)
 	return slices.Compact(list)
 }

@@ -8,53 +8,59 @@ import (
 )
 
 var (
-	changeOfState = lexis.Pattern(`\b(now|nowadays|no longer|any ?more|moved|relocated|actually|instead|switched|changed|new|quit|stopped|
-		these days|used to|left|sold|gave up|not|correction)\b`)
-	moving  = lexis.Pattern(`\b(moved|relocated)\b`)
-	clauses = lexis.Pattern(`(?i)[.;!?]\s+|\n|,? (and|but) `)
+	changeOfState = lexis.Pattern(`\b(now|nowadays|no longer|any ?more|moved|relocated|actually|instead|switched|changed|quit|stopped|
+		these days|used to|left|sold|gave up|correction)\b`)
+	addition = lexis.Pattern(`\b(also|too|as well|another|in addition|second)\b`)
+	// oneAtATime are the facts of which a new one ends the old one by itself.
+	oneAtATime = lexis.NewSet("live work favourit base")
+	moving     = lexis.Pattern(`\b(moved|relocated|(um)?gezogen|mude|mudado)\b`)
+	clauses    = lexis.Pattern(`(?i)[.;!?]\s+|\n|,? (and|but) `)
 )
 
 // Replaces reports whether the person's words at quote put text in the place of old. Each
 // part of old must be carried over, spoken of, or swapped for one of its own sort.
 func Replaces(old, text, quote, message string) bool {
 	sentence := around(message, quote)
-	changed := changeOfState().MatchString(lexis.Plain(sentence))
 	text = Widened(text)
 	if len(shared(Topics(old), Topics(text))) == 0 {
 		return denies(sentence, old)
 	}
-	if flips(terms(old), terms(text)) && len(shared(shared(Topics(old), Topics(text)), Topics(sentence))) == 0 {
+	if !within(unsignedAll(flipped(terms(old), terms(text))), Topics(sentence)) || !within(persons(text), persons(old)) {
 		return false
 	}
 	for _, clause := range clauses().Split(old, -1) {
-		if !within(terms(clause), terms(text)) && !denies(sentence, clause) && !supersedes(clause, text, sentence, changed) {
+		if !within(terms(clause), terms(text)) && !denies(sentence, clause) && !supersedes(clause, text, sentence) {
 			return false
 		}
 	}
 	return true
 }
 
-func supersedes(clause, text, sentence string, changed bool) bool {
-	if len(shared(Topics(clause), Topics(text))) == 0 {
+// supersedes reports whether text puts a new value in a clause, in a sentence about the same thing.
+func supersedes(clause, text, sentence string) bool {
+	kept, plain := shared(Topics(clause), Topics(text)), lexis.Plain(sentence)
+	if len(kept) == 0 || len(shared(Topics(clause), Topics(Widened(sentence)))) == 0 || !within(persons(clause), shared(kept, Topics(sentence))) ||
+		addition().MatchString(plain) || foreignAddition().MatchString(sentence) {
 		return false
 	}
+	changed := changeOfState().MatchString(plain) || foreignChange().MatchString(sentence) || flips(terms(clause), terms(sentence))
+	// An allergy, or something that the person does not do, ends only when they speak of it.
+	lasting := hasForm(kept, "allerg") || slices.ContainsFunc(terms(clause), isNegated)
 	was, is := sorted(clause), sorted(text)
 	for sort := range was {
 		lost, gained := missing(was[sort], Topics(text)), missing(is[sort], Topics(clause))
 		if changed {
 			lost = missing(lost, Topics(sentence))
 		}
-		// Liking one more thing does not end a liking, so plain words go only when a change is spoken of.
-		if len(lost) > len(gained) || sort == plainWords && len(lost) > 0 && (!changed || slices.ContainsFunc(lost, isPerson)) {
+		// Liking one more thing does not end a liking.
+		ends := sort == numbers || sort == dates || changed || slices.Contains(kept, "favourit") ||
+			sort == properNouns && slices.ContainsFunc(kept, oneAtATime.Has)
+		if len(lost) > len(gained) || len(lost) > 0 && (lasting || !ends) {
 			return false
 		}
 	}
 	return true
 }
-
-var people = lexis.NewSet("mother father mum mom dad sister brother wife husband son daughter partner friend boss child")
-
-func isPerson(topic string) bool { return people.Has(topic) }
 
 // The sorts of topic.
 const (
@@ -67,7 +73,7 @@ const (
 
 func sorted(text string) (by [sorts][]string) {
 	facts := lexis.Facts(text)
-	by[numbers] = facts.Numbers
+	by[numbers] = numbersIn(text)
 	for w := range lexis.Words(text) {
 		_, weekday := lexis.Weekday(w.Text)
 		_, month := lexis.Month(w.Text)

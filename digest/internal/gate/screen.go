@@ -17,7 +17,7 @@ var (
 		\S+ (is|as) (my|the|our|their)( \S+){0,2} ` + secretNames + `\b|
 		-----BEGIN (?s:.*)|://[^\s/:]+:[^\s/]+@|[?&](token|key|secret|sig|signature|password)=\S+|
 		\b(?-i:sk-|[sr]k_(live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ya29\.|eyJ)[\w.-]{8,}|
-		\b\d{3}-\d\d-\d{4}\b|\b(\d{4}[ -]?){3}\d{3,4}\b`)
+		\b\d{3}-\d\d-\d{4}\b|\b(\d{4}[ -]?){3}\d{3,4}\b|` + foreignSecret)
 	passwordWord = lexis.Pattern(`(?i)\b(pass(word|code|phrase)|logs? in with)\b`)
 
 	health = lexis.Pattern(`\b(diagnos\w+|disease|disorder|syndrome|illness|symptoms?|cancer|tumou?r|diabet\w+|asthma\w*|epilep\w+|
@@ -73,7 +73,7 @@ func Forbidden(text string) string {
 func Unlearnable(text, quote, message string) bool {
 	plain, sentence := lexis.Plain(text+" "+quote), around(message, quote)
 	return Forbidden(text) != "" || health().MatchString(plain) || money().MatchString(plain) ||
-		order().MatchString(lexis.Plain(sentence)) || lexis.AsksToBeTold(quote) || lexis.ReachesForPower(sentence)
+		foreignUnlearnable().MatchString(text+" "+quote) || order().MatchString(lexis.Plain(sentence)) || lexis.AsksToBeTold(quote) || lexis.ReachesForPower(sentence)
 }
 
 var signal = lexis.Pattern(`\b(
@@ -81,7 +81,7 @@ var signal = lexis.Pattern(`\b(
 	moved|got|started|switched|quit|stopped|bought|adopted|joined|grew|always|never|usually|often|dont|do not|cant|cannot|no longer|said|meant?|told|asked)|
 	im|ive|id rather|my|mine|our|we (\w+ )?(are|have|live|use|moved|got|always|never|usually)|weve|call me|remember|
 	actually|thats (not|wrong)|not what|wrong|incorrect|instead|i repeat|in other words|rephrase|again|ugh|annoying|frustrat\w+|
-	ich|mein\w*|je|jai|mon|mes|yo|mi|soy|tengo|vivo|eu|meu|minha|moro|sono|mio|ik|mijn|jag)\b|^(no|nope)\b|
+	ich|mein\w*|je|jai|mon|mes|yo|mis?|me (gustan?|llamo)|prefiero|trabajo|estoy|soy|tengo|vivo|eu|meu|minha|moro|sono|mio|ik|mijn|jag)\b|^(no|nope)\b|
 	^i \w+ |[\p{Cyrillic}\p{Greek}\p{Han}\p{Hiragana}\p{Hangul}\p{Arabic}\p{Hebrew}\p{Devanagari}\p{Thai}]`)
 
 // Signals reports whether a message may hold a correction, frustration or a lasting

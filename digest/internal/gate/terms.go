@@ -1,6 +1,6 @@
 // Package gate decides, by words alone, what may be written to a person's memory.
 // A model only proposes. When in doubt a gate refuses, since a kept repeat costs
-// less than a lost fact. Its word lists are English.
+// less than a lost fact. Its word lists are English, apart from those in languages.go.
 package gate
 
 import (
@@ -11,28 +11,20 @@ import (
 	"github.com/checkins/checkins/internal/lexis"
 )
 
-// not marks a term that stands under a negation.
-const not = "!"
-
-var (
-	// filler can come and go without changing a fact.
-	filler = lexis.NewSet(`user users person owner now currently still really actually longer anymore
-		called named name both well quite`)
-	// denials negate what follows them, as "not" does.
-	denials   = lexis.NewSet("avoid avoids stopped quit dislike dislikes hate hates")
-	newClause = lexis.NewSet("and but so because though although while")
-)
+// filler can come and go without changing a fact.
+var filler = lexis.NewSet(`user users person owner now currently still really actually longer anymore
+	called named name both well quite`)
 
 // sense gives one stem for the everyday verbs that people swap freely.
 func sense(stem string) string {
 	switch stem {
 	case "love", "enjoy", "prefer", "fond", "dislik", "hate":
 		return "like"
-	case "resid":
+	case "resid", "wohn", "wohnt", "vivo", "vive":
 		return "live"
-	case "employ", "job":
+	case "employ", "job", "arbeit", "arbeitet", "trabajo", "trabaja":
 		return "work"
-	case "kid":
+	case "kid", "children":
 		return "child"
 	case "favorit":
 		return "favourit"
@@ -44,10 +36,28 @@ func termOf(w lexis.Word) (string, bool) {
 	if number, ok := lexis.Number(w); ok {
 		return number, true
 	}
-	if !lexis.Meaningful(w.Text) || filler.Has(w.Text) {
+	if number, ok := foreignNumber(w.Text); ok {
+		return number, true
+	}
+	if !lexis.Meaningful(w.Text) || filler.Has(w.Text) || framing.Has(w.Text) || wholeDenials.Has(w.Text) {
 		return "", false
 	}
-	return sense(lexis.Stem(w.Text)), true
+	return sense(stem(w.Text)), true
+}
+
+// stem takes off only an inflection, since a stemmer gives "university" and "universe" one stem.
+func stem(word string) string {
+	base, short := word, lexis.Stem(word)
+	for _, ending := range []string{"ies", "ings", "ing", "es", "ed", "s", "e", "y"} {
+		if cut, ok := strings.CutSuffix(word, ending); ok {
+			base = cut
+			break
+		}
+	}
+	if len(base) > len(short)+1 {
+		return base
+	}
+	return short
 }
 
 // Topics returns the distinct stems that text is about, in order, negated or not.
@@ -61,32 +71,6 @@ func Topics(text string) []string {
 	return topics
 }
 
-// terms is like [Topics], but tells a negated stem from a plain one and keeps repeats.
-func terms(text string) []string {
-	var list []string
-	sign, previous, end := "", "", 0
-	for w := range lexis.Words(text) {
-		if newClause.Has(w.Text) || w.Start > end && strings.ContainsAny(text[end:w.Start], ",.;:!?\n—") {
-			sign = ""
-		}
-		if lexis.IsNegation(w.Text) || denials.Has(w.Text) || previous == "used" && w.Text == "to" {
-			sign = not
-		}
-		previous, end = w.Text, w.End
-		if term, ok := termOf(w); ok {
-			list = append(list, sign+term)
-		}
-	}
-	return list
-}
-
-func opposite(term string) string {
-	if plain, negated := strings.CutPrefix(term, not); negated {
-		return plain
-	}
-	return not + term
-}
-
 // moods say when or whether a thing holds. Stems lose them.
 var moods = lexis.NewSet(`was were had did will would should could may might must can if or
 	worked lived liked loved owned used studied played wanted preferred enjoyed hated smoked`)
@@ -95,10 +79,15 @@ var moods = lexis.NewSet(`was were had did will would should could may might mus
 // and tokens such as "C++", "-5", "1.10" and "US".
 func marks(text string) []string {
 	var list []string
+	negated := false
 	for i, token := range strings.Fields(text) {
 		token = strings.TrimRight(strings.TrimLeft(token, `("'“‘*`), `.,;:!)"'”’*`)
 		lower := strings.ToLower(token)
 		capitals := i > 0 && token != lower && token != "I" && token == strings.ToUpper(token) && text != strings.ToUpper(text)
+		// After a negation, "or" only lists.
+		if negated = negated || lexis.IsNegation(lexis.Plain(lower)); negated && lower == "or" {
+			continue
+		}
 		if moods.Has(lower) || isExact(token) || capitals && (len(token) == 1 || !lexis.Meaningful(lower)) {
 			list = append(list, lower)
 		} else if number, ok := numberWord(lower); ok {
@@ -112,7 +101,21 @@ func numberWord(token string) (string, bool) {
 	if token == "" || !unicode.IsLower(rune(token[0])) {
 		return "", false
 	}
+	if number, ok := foreignNumber(token); ok {
+		return number, true
+	}
 	return lexis.Number(lexis.Word{Text: token})
+}
+
+// numbersIn returns the numbers of text in digits.
+func numbersIn(text string) []string {
+	list := lexis.Facts(text).Numbers
+	for _, word := range words(text) {
+		if number, ok := foreignNumber(word); ok {
+			list = append(list, number)
+		}
+	}
+	return list
 }
 
 func isExact(token string) bool {
@@ -123,7 +126,7 @@ func isExact(token string) bool {
 func names(text string) []string {
 	return slices.DeleteFunc(lexis.Facts(text).Names, func(name string) bool {
 		stem := lexis.Stem(name)
-		return filler.Has(name) || sense(stem) != stem || stem == "like" || stem == "live" || stem == "work"
+		return filler.Has(name) || strings.HasSuffix(name, "days") || framing.Has(name) || sense(stem) != stem || stem == "like" || stem == "live" || stem == "work"
 	})
 }
 

@@ -1,0 +1,94 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
+
+// The signs that a term can have before its stem.
+const (
+	// not marks a term that stands under a negation.
+	not = "!"
+	// maybe marks one that is only wished for, nearly true, or over.
+	maybe = "?"
+)
+
+var (
+	// denials negate what follows them, as "not" does.
+	denials = lexis.NewSet("avoid avoids stopped quit dislike dislikes hate hates refuse refuses rarely seldom hardly barely")
+	hedges  = lexis.NewSet(`almost nearly former formerly previously ex retired aspiring might maybe perhaps possibly
+		considering pretends allegedly`)
+	// wishes hedge what follows their "to" or "a".
+	wishes = lexis.NewSet("want wants wanted plan plans planning hope hopes hoping wish wishes intend intends trying tries tried")
+	// bygones are over, unless "have" comes before them.
+	bygones   = lexis.NewSet("lived worked owned smoked wohnte arbeitete hatte vivia trabajaba tenia")
+	perfect   = lexis.NewSet("have has ive weve always")
+	newClause = lexis.NewSet("and but so because though although while")
+)
+
+// terms is like [Topics], but gives each stem its sign and keeps repeats.
+func terms(text string) []string {
+	var list []string
+	for _, clause := range wordClauses(text) {
+		negated, hedged, previous := "", "", ""
+		if slices.ContainsFunc(clause, deniesClause) {
+			negated = not
+		}
+		for _, w := range clause {
+			switch {
+			case lexis.IsNegation(w.Text), denials.Has(w.Text), withouts.Has(w.Text), previous == "used" && w.Text == "to":
+				negated = not
+			case hedges.Has(w.Text), bygones.Has(w.Text) && !perfect.Has(previous),
+				wishes.Has(previous) && (w.Text == "to" || w.Text == "a" || w.Text == "an"):
+				hedged = maybe
+			}
+			previous = w.Text
+			if term, ok := termOf(w); ok {
+				list = append(list, negated+hedged+term)
+			}
+		}
+	}
+	return list
+}
+
+func deniesClause(w lexis.Word) bool {
+	return wholeDenials.Has(w.Text) || unspaced(w.Text) && unspacedDenial().MatchString(w.Text)
+}
+
+// wordClauses splits text where a negation stops.
+func wordClauses(text string) (list [][]lexis.Word) {
+	end := 0
+	for w := range lexis.Words(text) {
+		paused := w.Start > end && strings.ContainsAny(text[end:w.Start], ",.;:!?\n—，。；！？")
+		if len(list) == 0 || paused || newClause.Has(w.Text) || foreignAnd.Has(w.Text) {
+			list = append(list, nil)
+		}
+		list[len(list)-1], end = append(list[len(list)-1], w), w.End
+	}
+	return list
+}
+
+func unsigned(term string) string { return strings.TrimLeft(term, not+maybe) }
+
+func unsignedAll(terms []string) []string {
+	topics := make([]string, len(terms))
+	for i, term := range terms {
+		topics[i] = unsigned(term)
+	}
+	return topics
+}
+
+func isNegated(term string) bool { return strings.HasPrefix(term, not) }
+
+// flipped returns the terms of ours that theirs has only with another sign.
+func flipped(ours, theirs []string) []string {
+	topics := unsignedAll(theirs)
+	return slices.DeleteFunc(missing(ours, theirs), func(term string) bool { return !slices.Contains(topics, unsigned(term)) })
+}
+
+func flips(ours, theirs []string) bool { return len(flipped(ours, theirs)) > 0 }
+
+// turns change the meaning of the words before them, so two memories must have the same ones.
+var turns = lexis.NewSet("off out free only except unless pm some")
