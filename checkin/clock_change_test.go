@@ -74,3 +74,13 @@ func TestAClockSetBackBetweenProcessesDoesNotStopTheTicks(t *testing.T) {
 		assert.Len(t, w.told(tell.KindMatch), 1)
 	})
 }
+
+func TestASourceThatBrokeUnderAWrongClockIsStillReported(t *testing.T) {
+	aYearAhead(t, func(t *testing.T, w world, mend func()) {
+		w.Inbox.Fail(errors.New("the server is down"))
+		w.look()
+		mend()
+		w.Advance(3 * time.Hour)
+		assert.Len(t, w.alerts(), 1)
+	})
+}

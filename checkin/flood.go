@@ -65,7 +65,7 @@ func (p *pass) weighFlood(t *txn, arrivals int) error {
 	if f.Arrivals += arrivals; f.Arrivals < floodSize {
 		return nil
 	}
-	if t.now.Sub(f.FloodedAt) > floodMemory {
+	if t.now.Sub(f.FloodedAt).Abs() > floodMemory {
 		t.announce(tell.Alert("A flood of new mail",
 			fmt.Sprintf("%d or more messages came at once. Each will be checked, likely matches first.", floodSize),
 			"a flood is often sent to bury a fraud, so look over your cards and accounts."))

@@ -73,7 +73,7 @@ type fault struct {
 }
 
 func (f *fault) note(now time.Time, err error, final bool) {
-	if f.Failures == 0 {
+	if f.Failures == 0 || f.Since.After(now) {
 		f.Since = now
 	}
 	if final && !f.Final {
