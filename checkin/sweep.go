@@ -1,6 +1,8 @@
 package checkin
 
 import (
+	"time"
+
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/records"
@@ -13,7 +15,10 @@ func (p *pass) sweep() error {
 		return nil
 	}
 	if !next.IsZero() {
-		if err := inTurn(p.sweepExpired, p.sweepTold); err != nil {
+		// What ran out during downtime, or by a clock that jumped ahead, waits for the next sweep.
+		// By then the sources have been read, and the mail that they repeat was recognised.
+		upTo := earliest(p.started, next.Add(day))
+		if err := inTurn(func() error { return p.sweepExpired(upTo) }, func() error { return p.sweepTold(upTo) }); err != nil {
 			return err
 		}
 	}
@@ -23,8 +28,8 @@ func (p *pass) sweep() error {
 	return nil
 }
 
-func (p *pass) sweepExpired() error {
-	due := store.Range{From: prefixExpiry, To: prefixExpiry + ids.Floor(p.started), Limit: 50}
+func (p *pass) sweepExpired(upTo time.Time) error {
+	due := store.Range{From: prefixExpiry, To: prefixExpiry + ids.Floor(upTo), Limit: 50}
 	return p.sweepPages(due, func(t *txn, record store.Record) error {
 		keys, err := records.Decode[[]string](record)
 		for _, key := range keys.Value {
@@ -34,8 +39,8 @@ func (p *pass) sweepExpired() error {
 	})
 }
 
-func (p *pass) sweepTold() error {
-	old := store.Range{From: prefixTold, To: prefixTold + ids.Floor(p.started.Add(-keepTold)), Limit: 500}
+func (p *pass) sweepTold(upTo time.Time) error {
+	old := store.Range{From: prefixTold, To: prefixTold + ids.Floor(upTo.Add(-keepTold)), Limit: 500}
 	newest, err := p.space.Read(p.ctx, store.Prefix(prefixTold).Last(maxTold+1))
 	if err != nil {
 		return err
