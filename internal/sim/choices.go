@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"testing/synctest"
 	"time"
 
 	"github.com/checkins/checkins/checkin"
@@ -48,7 +49,7 @@ func (p *person) moveIn() {
 
 // act is one thing that the person does.
 func (p *person) act() {
-	pick(p.script, p.addOrder, p.addOrder, p.changeOrder, p.changeSettings, p.changeSettings, p.flipSwitch, p.look, p.changeRoutine, p.talk)()
+	pick(p.script, p.addOrder, p.addOrder, p.changeOrder, p.changeSettings, p.changeSettings, p.flipSwitch, p.look, p.changeRoutine, p.changeRoutine, p.talk, p.restore)()
 }
 
 func (p *person) changeSettings() {
@@ -94,11 +95,14 @@ func (p *person) set(change checkin.SettingsChange) {
 		p.note("choice", p.id, now.zone, fmt.Sprintf("%+v", now.settings), *now.limits[spend.Unattended])
 	})
 	p.insist("settings", func(ctx context.Context, _ *node, me *checkin.Owner) error { return me.ChangeSettings(ctx, change) })
-	defer p.lock()()
+	if change.On != nil {
+		p.locked(p.interruptOrders)
+	}
+}
+
+func (p *person) interruptOrders() {
 	for _, o := range p.orders {
-		if change.On != nil {
-			o.interrupted = time.Now()
-		}
+		o.interrupted = time.Now()
 	}
 }
 
@@ -199,6 +203,22 @@ func (p *person) look() {
 		p.looked = time.Now()
 		p.poke()
 	})
+}
+
+// restore puts back a backup of this very moment, which starts a new watch and should change nothing else.
+func (p *person) restore() {
+	if !p.script.oneIn(3) {
+		return
+	}
+	synctest.Wait()
+	backup, err := p.witnessed().Backup(p.ctx)
+	p.must(err)
+	_, err = p.witnessed().Restore(p.ctx, backup)
+	p.must(err)
+	defer p.lock()()
+	p.note("restore", p.id)
+	p.interruptOrders()
+	p.poke()
 }
 
 // talk gives quiet learning and the nightly tidy-up something to do.

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"time"
@@ -18,7 +19,8 @@ import (
 type hostOptions struct {
 	peekEvery                    time.Duration
 	queueLimit, workers, context int
-	fallback                     bool
+	// exclusive has the store say, as the file store does, that only one process has it open.
+	fallback, exclusive bool
 	// limit bounds the host's whole bill during storms, unless it is zero.
 	limit judge.USD
 }
@@ -26,7 +28,7 @@ type hostOptions struct {
 func drawHost(d dice, s Scenario) hostOptions {
 	h := hostOptions{
 		peekEvery: -1, queueLimit: pick(d, 0, 0, 0, 8), workers: pick(d, 0, 0, 1, 2), context: pick(d, 4096, 32_768),
-		fallback: d.oneIn(4), limit: pick[judge.USD](d, 0, 0, 0, 0.03, 1),
+		fallback: d.oneIn(4), exclusive: d.oneIn(2) && len(s.Engines) == 1, limit: pick[judge.USD](d, 0, 0, 0, 0.01, 0.03, 1),
 	}
 	if d.oneIn(4) && s.Rounds == 1 {
 		h.peekEvery = max(time.Minute, s.Storm/20)
@@ -39,7 +41,9 @@ func (w *world) newNode(exposed bool) *node {
 	n := &node{world: w, exposed: exposed, poked: make(chan struct{}, 1)}
 	n.ctx, n.cancel = context.WithCancel(w.ctx)
 	var db store.Store = w.store
-	if exposed {
+	if exposed && w.host.exclusive {
+		db = exclusiveStore{faultyStore{n}, rand.Text()}
+	} else if exposed {
 		db = faultyStore{n}
 	}
 	var err error

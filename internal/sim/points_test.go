@@ -13,7 +13,7 @@ import (
 // Each commit of a run without other faults is struck in turn. A quick test gives each commit
 // a crash before or after it; from 1,000 runs on, each meets every mishap.
 func TestAMishapAtEveryCommit(t *testing.T) {
-	fair := sim.Scenario{Seed: *first, People: 1, Engines: []sim.Driver{sim.ByTick}, Rounds: 1, Storm: 3 * time.Hour, Events: 14, Fair: true}
+	fair := sim.Scenario{Seed: *first, People: 1, Engines: []sim.Driver{sim.ByTick}, Rounds: 1, Storm: 8 * time.Hour, Events: 30, Fair: true}
 	mishaps := []sim.Mishap{sim.CrashBefore, sim.CrashAfter}
 	if *runs >= 1000 {
 		mishaps = sim.Mishaps()

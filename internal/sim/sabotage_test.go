@@ -51,7 +51,9 @@ func losing(prefixes ...string) rewire {
 
 // forgetting is a store that loses one field of every record.
 func forgetting(field string) rewire {
-	return tampering(func(w *store.Write) { w.Value = bytes.ReplaceAll(w.Value, []byte(`"`+field+`":`), []byte(`"lost":`)) })
+	return tampering(func(w *store.Write) {
+		w.Value = bytes.ReplaceAll(w.Value, []byte(`"`+field+`":`), []byte(`"forgotten":`))
+	})
 }
 
 // rewindingRoutines is a store that answers a routine's first finished run by putting back its state from before.

@@ -35,6 +35,14 @@ func Mishaps() []Mishap {
 // faultyStore is one process's handle on the shared store.
 type faultyStore struct{ node *node }
 
+// exclusiveStore is the handle of a process that has the store to itself.
+type exclusiveStore struct {
+	faultyStore
+	opening string
+}
+
+func (s exclusiveStore) Opening() string { return s.opening }
+
 // reach is the way to the store, on which any call may be delayed or fail.
 func (s faultyStore) reach(ctx context.Context, owner string) error {
 	delay, err := s.weather(owner)
