@@ -120,7 +120,8 @@ func TestAFloodIsAnnouncedOnceAndKeepsToItsShare(t *testing.T) {
 
 		w.Advance(6 * day)
 		assert.Zero(t, w.status().Waiting)
-		assert.Len(t, w.told(tell.KindMatch), 5)
+		assert.Len(t, must(w.Me.News(w.ctx, checkin.Paging{})).Items, 5)
+		assert.Len(t, w.told(tell.KindAlert), 1)
 		assert.Len(t, w.alerts(), 1)
 	}, costing(0.04))
 }

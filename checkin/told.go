@@ -85,10 +85,20 @@ func callOff(told *Told) {
 	}
 }
 
-// Told lists what the person was told, newest first, one entry for each thing.
+// Told lists all that the person was told, newest first: one entry for each thing,
+// and the check-in's own alerts and the jobs' reports.
 func (o *Owner) Told(ctx context.Context, paging Paging) (Page[Told], error) {
+	return o.listTold(ctx, paging, func(Told) bool { return true })
+}
+
+// News is [Owner.Told] with only what the orders brought: things, and dates reached with no match.
+func (o *Owner) News(ctx context.Context, paging Paging) (Page[Told], error) {
+	return o.listTold(ctx, paging, func(told Told) bool { return told.OrderID != "" || told.Kind == tell.KindUnchecked })
+}
+
+func (o *Owner) listTold(ctx context.Context, paging Paging, keep func(Told) bool) (Page[Told], error) {
 	oldest := o.engine.now().Add(-keepTold)
-	return readPage(ctx, o, prefixTold, paging, true, func(told Told) bool { return told.At.After(oldest) })
+	return readPage(ctx, o, prefixTold, paging, true, func(told Told) bool { return told.At.After(oldest) && keep(told) })
 }
 
 // Forget removes an entry from the told list. Its thing is not told again.

@@ -17,7 +17,7 @@ func (s *server) checkInRoutes() []route {
 		{"GET /api/checkin", assistant, 200, gives(s.me.Status), "Give the status and the settings."},
 		{"PUT /api/checkin", person, 200, calls(s.changeSettings), "Change the settings that are given. Null removes quiet hours or a limit."},
 		{"POST /api/checkin/look", person, 200, s.lasting(gives(s.me.Look)), "Look now, and answer once everything new is told or held up."},
-		{"GET /api/checkin/told", sensitive, 200, pages("told", paged(s.me.Told)), "List what was told, newest first."},
+		{"GET /api/checkin/told", sensitive, 200, pages("told", s.told, "all"), "List what was told, newest first, one entry for each thing. With all=true, alerts and routines' reports too."},
 		{"GET /api/checkin/told/{id}", sensitive, 200, finds(s.me.NoticeContext), "Give one notice, with the thing's text where its source still has it."},
 		{"POST /api/checkin/told/{id}/forget", person, 204, does(s.me.Forget), "Take a notice off the list."},
 		{"POST /api/checkin/told/{id}/unwanted", person, 200, finds(s.me.MarkUnwanted), "Not what I meant: teach the notice's order."},
@@ -63,6 +63,13 @@ func (s *server) changeSettings(ctx context.Context, change checkin.SettingsChan
 		return checkin.Status{}, err
 	}
 	return s.me.Status(ctx)
+}
+
+func (s *server) told(r *http.Request, paging checkin.Paging) (checkin.Page[checkin.Told], error) {
+	if r.URL.Query().Get("all") == "true" {
+		return s.me.Told(r.Context(), paging)
+	}
+	return s.me.News(r.Context(), paging)
 }
 
 func (s *server) trail(r *http.Request, paging checkin.Paging) (checkin.Page[checkin.TrailEntry], error) {

@@ -25,7 +25,7 @@ const entriesAtHand = () => [
 // What cannot be fetched is left out: the page already says when the server is out of reach.
 async function fetchEntries() {
   const [{ told = [] }, { memories = [] }] = await Promise.all(
-    ['checkin/told?limit=1000', 'memory'].map((list) => get(list).catch(() => ({}))),
+    ['checkin/told?all=true&limit=1000', 'memory'].map((list) => get(list).catch(() => ({}))),
   );
   return [
     ...told.map((notice) =>

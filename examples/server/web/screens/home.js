@@ -15,7 +15,7 @@ let samples;
 async function load() {
   samples ??= await get('samples');
   const [{ told }, { months }, { connections }, note] = await Promise.all(
-    ['checkin/told?limit=5', 'spending', 'connections', 'digest'].map((each) => get(each)),
+    ['checkin/told?all=true&limit=5', 'spending', 'connections', 'digest'].map((each) => get(each)),
   );
   return { told, month: months[0], connections, samples, note };
 }
