@@ -65,7 +65,7 @@ type arrival func(*replay, context.Context) error
 
 func countTokens(ctx context.Context, inbox labelledInbox, arrive arrival) (tokenBill, error) {
 	meter := &tokenMeter{codec: codec.NewO200kBase()}
-	model, err := openai.New(openai.Options{Model: countedModel, APIKey: "unused", HTTPClient: &http.Client{Transport: meter}})
+	model, err := openai.New(openai.Options{Model: countedModel, APIKey: "unused", Client: &http.Client{Transport: meter}})
 	if err != nil {
 		return tokenBill{}, err
 	}

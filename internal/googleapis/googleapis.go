@@ -26,13 +26,13 @@ const (
 	dailyPause = time.Hour
 )
 
-// Options sets up a service that uses only client. endpoint is a scheme and host that stand in
+// Options sets up a service that uses only client. baseURL is a scheme and host that stand in
 // for Google's, or empty, and basePath is what the service expects after them.
-func Options(client *http.Client, endpoint, basePath string) []option.ClientOption {
+func Options(client *http.Client, baseURL, basePath string) []option.ClientOption {
 	// Without a logger of its own, a variable in the environment makes the SDK log whole mails.
 	options := []option.ClientOption{option.WithHTTPClient(client), option.WithLogger(slog.New(slog.DiscardHandler))}
-	if endpoint != "" {
-		options = append(options, option.WithEndpoint(strings.TrimSuffix(endpoint, "/")+basePath))
+	if baseURL != "" {
+		options = append(options, option.WithEndpoint(strings.TrimSuffix(baseURL, "/")+basePath))
 	}
 	return options
 }

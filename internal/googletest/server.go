@@ -33,7 +33,7 @@ const Address = "me@example.com"
 
 // Server is one Google account with a mailbox and a primary calendar. It is safe for concurrent use.
 type Server struct {
-	// URL is the Endpoint of both sources. URL+"/token" is OAuth's token endpoint.
+	// URL is the BaseURL of both sources. URL+"/token" is OAuth's token endpoint.
 	URL  string
 	http *httptest.Server
 

@@ -35,8 +35,8 @@ type Options struct {
 	BaseURL string
 	// Effort defaults to the model's own.
 	Effort Effort
-	// HTTPClient defaults to one that waits ten minutes. Redirects are never followed.
-	HTTPClient *http.Client
+	// Client defaults to one that waits ten minutes. Redirects are never followed.
+	Client *http.Client
 }
 
 // Model calls one model. It is safe for concurrent use.
@@ -47,7 +47,7 @@ type Model struct {
 
 // New checks the options and makes no call.
 func New(o Options) (*Model, error) {
-	s, err := service.Settings{Model: o.Model, APIKey: o.APIKey, BaseURL: o.BaseURL, HTTPClient: o.HTTPClient}.Prepare(defaultBaseURL)
+	s, err := service.Settings{Model: o.Model, APIKey: o.APIKey, BaseURL: o.BaseURL, Client: o.Client}.Prepare(defaultBaseURL)
 	if err != nil {
 		return nil, fmt.Errorf("anthropic: %w", err)
 	}
@@ -61,7 +61,7 @@ func (m *Model) Complete(ctx context.Context, p judge.Prompt) (judge.Reply, erro
 	client := sdk.Client{Options: []option.RequestOption{
 		option.WithBaseURL(m.settings.BaseURL),
 		option.WithAPIKey(m.settings.APIKey),
-		option.WithHTTPClient(m.settings.HTTPClient),
+		option.WithHTTPClient(m.settings.Client),
 		option.WithMaxRetries(0),
 		option.WithoutOpenTelemetry(),
 	}}

@@ -40,8 +40,8 @@ type Options struct {
 	APIVersion string
 	// Effort defaults to the model's own.
 	Effort Effort
-	// HTTPClient defaults to one that waits ten minutes. Redirects are never followed.
-	HTTPClient *http.Client
+	// Client defaults to one that waits ten minutes. Redirects are never followed.
+	Client *http.Client
 }
 
 // Model calls one model. It is safe for concurrent use.
@@ -52,7 +52,7 @@ type Model struct {
 
 // New checks the options and makes no call.
 func New(o Options) (*Model, error) {
-	s, err := service.Settings{Model: o.Model, APIKey: o.APIKey, BaseURL: o.BaseURL, HTTPClient: o.HTTPClient}.Prepare(defaultBaseURL)
+	s, err := service.Settings{Model: o.Model, APIKey: o.APIKey, BaseURL: o.BaseURL, Client: o.Client}.Prepare(defaultBaseURL)
 	if err != nil {
 		return nil, fmt.Errorf("gemini: %w", err)
 	}
@@ -63,7 +63,7 @@ func New(o Options) (*Model, error) {
 	client, err := genai.NewClient(context.Background(), &genai.ClientConfig{
 		Backend:     genai.BackendGeminiAPI,
 		APIKey:      s.APIKey,
-		HTTPClient:  s.HTTPClient,
+		HTTPClient:  s.Client,
 		HTTPOptions: genai.HTTPOptions{BaseURL: s.BaseURL, APIVersion: cmp.Or(o.APIVersion, "v1")},
 	})
 	if err != nil {

@@ -47,8 +47,8 @@ type Options struct {
 	// NoSchema puts a reply's schema in the prompt instead of response_format. It is
 	// needed only for a server that refuses that field without naming it.
 	NoSchema bool
-	// HTTPClient defaults to one that waits ten minutes. Redirects are never followed.
-	HTTPClient *http.Client
+	// Client defaults to one that waits ten minutes. Redirects are never followed.
+	Client *http.Client
 }
 
 // Model calls one model. It is safe for concurrent use.
@@ -61,7 +61,7 @@ type Model struct {
 
 // New checks the options and makes no call.
 func New(o Options) (*Model, error) {
-	s, err := service.Settings{Model: o.Model, APIKey: o.APIKey, BaseURL: o.BaseURL, HTTPClient: o.HTTPClient}.Prepare(defaultBaseURL)
+	s, err := service.Settings{Model: o.Model, APIKey: o.APIKey, BaseURL: o.BaseURL, Client: o.Client}.Prepare(defaultBaseURL)
 	if err != nil {
 		return nil, fmt.Errorf("openai: %w", err)
 	}
@@ -110,7 +110,7 @@ func (m *Model) post(ctx context.Context, r request) (response, error) {
 	if m.settings.APIKey != "" {
 		req.Header.Set("Authorization", "Bearer "+m.settings.APIKey)
 	}
-	resp, err := m.settings.HTTPClient.Do(req)
+	resp, err := m.settings.Client.Do(req)
 	if err != nil {
 		return response{}, err
 	}

@@ -57,7 +57,7 @@ func (l loopback) RoundTrip(r *http.Request) (*http.Response, error) {
 
 func TestOpenAIsOwnFields(t *testing.T) {
 	server := servicetest.Serve(t, finished)
-	m, err := openai.New(openai.Options{Model: "m", APIKey: "k", Effort: openai.EffortNone, HTTPClient: &http.Client{Transport: loopback{server}}})
+	m, err := openai.New(openai.Options{Model: "m", APIKey: "k", Effort: openai.EffortNone, Client: &http.Client{Transport: loopback{server}}})
 	require.NoError(t, err)
 	_, err = m.Complete(t.Context(), servicetest.Prompt())
 	require.NoError(t, err)

@@ -17,8 +17,8 @@ func Example() {
 	defer google.Close()
 	google.PutEvent(googletest.Event("e1", "Dentist", today.Add(9*time.Hour)))
 
-	// A host passes its OAuth client, with gcal.Scope, and no Endpoint.
-	calendar, err := gcal.New(gcal.Options{Client: google.Client(), Endpoint: google.URL})
+	// A host passes its OAuth client, with gcal.Scope, and no BaseURL.
+	calendar, err := gcal.New(gcal.Options{Client: google.Client(), BaseURL: google.URL})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -35,8 +35,8 @@ type Options struct {
 	CalendarID string
 	// Name is by default "Google Calendar", followed by CalendarID if that is set.
 	Name string
-	// Endpoint replaces https://www.googleapis.com, for a proxy or a test.
-	Endpoint string
+	// BaseURL replaces https://www.googleapis.com, for a proxy or a test.
+	BaseURL string
 }
 
 // Source is one calendar. It is a [sources.TriggerSource], a [sources.Windower]
@@ -51,7 +51,7 @@ func New(opts Options) (*Source, error) {
 	if opts.Client == nil {
 		return nil, errors.New("gcal: Client is required, and must carry the OAuth token")
 	}
-	service, err := calendar.NewService(context.Background(), googleapis.Options(opts.Client, opts.Endpoint, "/calendar/v3/")...)
+	service, err := calendar.NewService(context.Background(), googleapis.Options(opts.Client, opts.BaseURL, "/calendar/v3/")...)
 	if err != nil {
 		return nil, fmt.Errorf("gcal: %w", err)
 	}

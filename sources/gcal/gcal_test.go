@@ -34,7 +34,7 @@ func newAccount(t testing.TB, events ...*calendar.Event) *account {
 	for _, e := range events {
 		server.PutEvent(e)
 	}
-	source, err := gcal.New(gcal.Options{Client: server.Client(), Endpoint: server.URL})
+	source, err := gcal.New(gcal.Options{Client: server.Client(), BaseURL: server.URL})
 	require.NoError(t, err)
 	return &account{server, &sourcetest.Driver{Source: source, Clock: func() time.Time { return monday }}, source}
 }
@@ -186,7 +186,7 @@ func TestFailuresLoseNothing(t *testing.T) {
 
 func TestAnUnknownCalendarNeedsThePerson(t *testing.T) {
 	a := newAccount(t)
-	source, err := gcal.New(gcal.Options{Client: a.Client(), Endpoint: a.URL, CalendarID: "team@example.com"})
+	source, err := gcal.New(gcal.Options{Client: a.Client(), BaseURL: a.URL, CalendarID: "team@example.com"})
 	require.NoError(t, err)
 	assert.Equal(t, "Google Calendar team@example.com", source.Name())
 	_, err = source.Check(t.Context(), a.Request())

@@ -16,8 +16,8 @@ func Example() {
 	defer google.Close()
 	google.Deliver(googletest.Mail{Subject: "Your flight", Body: "NW 402 now leaves at 14:05.", At: time.Now()})
 
-	// A host passes its OAuth client, with gmail.Scope, and no Endpoint.
-	inbox, err := gmail.New(gmail.Options{Client: google.Client(), Endpoint: google.URL})
+	// A host passes its OAuth client, with gmail.Scope, and no BaseURL.
+	inbox, err := gmail.New(gmail.Options{Client: google.Client(), BaseURL: google.URL})
 	if err != nil {
 		log.Fatal(err)
 	}

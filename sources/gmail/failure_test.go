@@ -53,7 +53,7 @@ func TestAGrantThatCannotBeRenewedIsSignedOut(t *testing.T) {
 	a.Revoke()
 	config := oauth2.Config{Endpoint: oauth2.Endpoint{TokenURL: a.URL + "/token", AuthStyle: oauth2.AuthStyleInParams}}
 	for _, token := range []*oauth2.Token{{RefreshToken: "secret"}, {}} {
-		source, err := gmail.New(gmail.Options{Client: config.Client(t.Context(), token), Endpoint: a.URL})
+		source, err := gmail.New(gmail.Options{Client: config.Client(t.Context(), token), BaseURL: a.URL})
 		require.NoError(t, err)
 		_, err = source.Check(t.Context(), a.Request())
 		require.ErrorIs(t, err, sources.ErrSignedOut)

@@ -32,8 +32,8 @@ type Options struct {
 	Client *http.Client
 	// Name is "Gmail" by default. Each of a person's accounts needs its own.
 	Name string
-	// Endpoint replaces https://gmail.googleapis.com, for a proxy or a test.
-	Endpoint string
+	// BaseURL replaces https://gmail.googleapis.com, for a proxy or a test.
+	BaseURL string
 	// InboxOnly leaves out mail that skips the inbox.
 	InboxOnly bool
 }
@@ -51,7 +51,7 @@ func New(opts Options) (*Source, error) {
 	if opts.Client == nil {
 		return nil, errors.New("gmail: Client is required, and must carry the OAuth token")
 	}
-	service, err := api.NewService(context.Background(), googleapis.Options(bounded(opts.Client), opts.Endpoint, "/")...)
+	service, err := api.NewService(context.Background(), googleapis.Options(bounded(opts.Client), opts.BaseURL, "/")...)
 	if err != nil {
 		return nil, fmt.Errorf("gmail: %w", err)
 	}

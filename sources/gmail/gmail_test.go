@@ -28,7 +28,7 @@ type account struct {
 func newAccount(t *testing.T, opts gmail.Options) *account {
 	server := googletest.New()
 	t.Cleanup(server.Close)
-	opts.Client, opts.Endpoint = server.Client(), server.URL
+	opts.Client, opts.BaseURL = server.Client(), server.URL
 	source, err := gmail.New(opts)
 	require.NoError(t, err)
 	start := time.Date(2027, 3, 1, 8, 0, 0, 0, time.UTC)

@@ -25,7 +25,7 @@ type account struct {
 }
 
 func newAccount(server *dovecottest.Server) account {
-	return account{server, imap.Options{Address: server.Address, TLS: server.TLS, Username: strings.ToLower(rand.Text()), Password: dovecottest.Password}}
+	return account{server, imap.Options{Address: server.Address, TLSConfig: server.TLS, Username: strings.ToLower(rand.Text()), Password: dovecottest.Password}}
 }
 
 func (a account) deliver(t testing.TB, folder, subject string, at time.Time) {

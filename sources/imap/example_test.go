@@ -24,10 +24,10 @@ func Example() {
 	}
 
 	source, err := imap.New(imap.Options{
-		Address:  provider.opts.Address, // such as "imap.fastmail.com"
-		Username: "me",
-		Password: "s3cret",
-		TLS:      provider.opts.TLS, // only for a private certificate
+		Address:   provider.opts.Address, // such as "imap.fastmail.com"
+		Username:  "me",
+		Password:  "s3cret",
+		TLSConfig: provider.opts.TLSConfig, // only for a private certificate
 	})
 	if err != nil {
 		log.Fatal(err)

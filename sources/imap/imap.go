@@ -19,8 +19,8 @@ type Options struct {
 	Address string
 	// StartTLS upgrades a plain connection, and is implied by port 143. Nothing is ever sent unencrypted.
 	StartTLS bool
-	// TLS is for a server with a private certificate. By default the system's roots are trusted.
-	TLS *tls.Config
+	// TLSConfig is for a server with a private certificate. By default the system's roots are trusted.
+	TLSConfig *tls.Config
 
 	Username string
 	Password string
@@ -58,8 +58,8 @@ func New(opts Options) (*Source, error) {
 		return nil, errors.New("imap: exactly one of Password and Token is required")
 	}
 	opts.Address, opts.StartTLS = net.JoinHostPort(host, port), opts.StartTLS || port == "143"
-	opts.TLS = cmp.Or(opts.TLS, &tls.Config{}).Clone()
-	opts.TLS.ServerName = cmp.Or(opts.TLS.ServerName, host)
+	opts.TLSConfig = cmp.Or(opts.TLSConfig, &tls.Config{}).Clone()
+	opts.TLSConfig.ServerName = cmp.Or(opts.TLSConfig.ServerName, host)
 	opts.Name = cmp.Or(opts.Name, "imap:"+opts.Username+" on "+host)
 	return &Source{opts}, nil
 }

@@ -181,7 +181,7 @@ func TestSignInErrors(t *testing.T) {
 
 func TestPasswordIsNotSentToAnUntrustedServer(t *testing.T) {
 	s := newServer(t)
-	s.opts.TLS = nil
+	s.opts.TLSConfig = nil
 	_, err := (&sourcetest.Driver{Source: open(t, s.opts)}).Check(t.Context())
 	require.ErrorContains(t, err, "certificate")
 	assert.Empty(t, s.take())

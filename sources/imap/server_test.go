@@ -57,7 +57,7 @@ func listen(caps ...goimap.Cap) (*server, error) {
 	})
 	go func() { _ = running.Serve(listener) }()
 	s.stop = running.Close
-	s.opts = imap.Options{Address: listener.Addr().String(), TLS: clientTLS, Username: "me", Password: "s3cret"}
+	s.opts = imap.Options{Address: listener.Addr().String(), TLSConfig: clientTLS, Username: "me", Password: "s3cret"}
 	return s, s.Create("INBOX", nil)
 }
 

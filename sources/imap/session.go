@@ -43,7 +43,7 @@ func (s *Source) connect(ctx context.Context, updates *imapclient.UnilateralData
 
 	watchdog := time.AfterFunc(signInTimeout, hangUp)
 	defer watchdog.Stop()
-	client, err := s.secure(conn, &imapclient.Options{TLSConfig: s.opts.TLS, UnilateralDataHandler: updates})
+	client, err := s.secure(conn, &imapclient.Options{TLSConfig: s.opts.TLSConfig, UnilateralDataHandler: updates})
 	if err != nil {
 		return fmt.Errorf("securing the connection to the mail server: %w", err)
 	}
@@ -65,7 +65,7 @@ func (s *Source) secure(conn net.Conn, opts *imapclient.Options) (*imapclient.Cl
 	if s.opts.StartTLS {
 		return imapclient.NewStartTLS(conn, opts)
 	}
-	secured := tls.Client(conn, s.opts.TLS)
+	secured := tls.Client(conn, s.opts.TLSConfig)
 	if err := secured.Handshake(); err != nil {
 		return nil, err
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func Example() {
-	// This stands in for ntfy.sh; a host leaves Endpoint out.
+	// This stands in for ntfy.sh; a host leaves BaseURL out.
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var message struct{ Title, Message string }
 		_ = json.NewDecoder(r.Body).Decode(&message)
@@ -22,7 +22,7 @@ func Example() {
 	}))
 	defer service.Close()
 
-	teller, err := ntfy.New(ntfy.Options{Topic: "hard-to-guess", Endpoint: service.URL})
+	teller, err := ntfy.New(ntfy.Options{Topic: "hard-to-guess", BaseURL: service.URL})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -32,8 +32,8 @@ type Options struct {
 	Token string
 	// Name is "ntfy" by default.
 	Name string
-	// Endpoint is the server's root, https://ntfy.sh by default. It may hold a user and password.
-	Endpoint string
+	// BaseURL is the server's root, https://ntfy.sh by default. It may hold a user and password.
+	BaseURL string
 	// Client is by default one that gives up after 30 seconds.
 	Client *http.Client
 }
@@ -62,12 +62,12 @@ func New(opts Options) (*Teller, error) {
 	if !post.IsName(topic) {
 		return nil, errors.New(`ntfy: Topic: want 1 to 64 letters, digits, "-" or "_"`)
 	}
-	endpoint, err := post.NewEndpoint(cmp.Or(opts.Endpoint, "https://ntfy.sh"), opts.Client)
+	endpoint, err := post.NewEndpoint(cmp.Or(opts.BaseURL, "https://ntfy.sh"), opts.Client)
 	if err != nil {
-		return nil, fmt.Errorf("ntfy: Endpoint: %w", err)
+		return nil, fmt.Errorf("ntfy: BaseURL: %w", err)
 	}
 	if strings.HasSuffix(strings.TrimSuffix(endpoint.URL.Path, "/"), "/"+topic) {
-		return nil, errors.New("ntfy: Endpoint: want the server's root, without the topic")
+		return nil, errors.New("ntfy: BaseURL: want the server's root, without the topic")
 	}
 	header := http.Header{}
 	if token := strings.TrimSpace(opts.Token); token != "" {

@@ -18,7 +18,7 @@ type message struct {
 }
 
 func start(t *testing.T, service *standin.Server) *ntfy.Teller {
-	teller, err := ntfy.New(ntfy.Options{Topic: "t0pic", Token: "tk_s3cret", Endpoint: service.URL})
+	teller, err := ntfy.New(ntfy.Options{Topic: "t0pic", Token: "tk_s3cret", BaseURL: service.URL})
 	require.NoError(t, err)
 	return teller
 }
@@ -63,7 +63,7 @@ func TestPriority(t *testing.T) {
 
 func TestNewNamesTheBadField(t *testing.T) {
 	for cause, opts := range map[string]ntfy.Options{
-		"Topic": {Topic: "a/b"}, "without the topic": {Topic: "news", Endpoint: "https://ntfy.example/news"},
+		"Topic": {Topic: "a/b"}, "without the topic": {Topic: "news", BaseURL: "https://ntfy.example/news"},
 	} {
 		_, err := ntfy.New(opts)
 		assert.ErrorContains(t, err, cause)

@@ -14,7 +14,7 @@ import (
 )
 
 func Example() {
-	// This stands in for Telegram; a host leaves Endpoint out.
+	// This stands in for Telegram; a host leaves BaseURL out.
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var message struct{ Text string }
 		_ = json.NewDecoder(r.Body).Decode(&message)
@@ -23,7 +23,7 @@ func Example() {
 	}))
 	defer service.Close()
 
-	teller, err := telegram.New(telegram.Options{Token: "123:abc", ChatID: "42", Endpoint: service.URL})
+	teller, err := telegram.New(telegram.Options{Token: "123:abc", ChatID: "42", BaseURL: service.URL})
 	if err != nil {
 		log.Fatal(err)
 	}

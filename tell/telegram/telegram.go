@@ -27,8 +27,8 @@ type Options struct {
 	ChatID string
 	// Name is "telegram" by default.
 	Name string
-	// Endpoint is the Bot API server, https://api.telegram.org by default.
-	Endpoint string
+	// BaseURL is the Bot API server, https://api.telegram.org by default.
+	BaseURL string
 	// Client is by default one that gives up after 30 seconds.
 	Client *http.Client
 }
@@ -70,9 +70,9 @@ func New(opts Options) (*Teller, error) {
 	if _, err := strconv.ParseInt(chatID, 10, 64); err != nil && !strings.HasPrefix(chatID, "@") {
 		return nil, errors.New(`telegram: ChatID: want the chat's number, or a public channel's "@name"`)
 	}
-	endpoint, err := post.NewEndpoint(cmp.Or(opts.Endpoint, "https://api.telegram.org"), opts.Client)
+	endpoint, err := post.NewEndpoint(cmp.Or(opts.BaseURL, "https://api.telegram.org"), opts.Client)
 	if err != nil {
-		return nil, fmt.Errorf("telegram: Endpoint: %w", err)
+		return nil, fmt.Errorf("telegram: BaseURL: %w", err)
 	}
 	endpoint.URL = endpoint.URL.JoinPath("bot"+token, "sendMessage")
 	return &Teller{cmp.Or(opts.Name, "telegram"), chatID, endpoint}, nil

@@ -26,7 +26,7 @@ func failed(status int, description, parameters string) standin.Answer {
 }
 
 func start(t *testing.T, service *standin.Server) *telegram.Teller {
-	teller, err := telegram.New(telegram.Options{Token: "1:s3cret\n", ChatID: "42", Endpoint: service.URL + "/"})
+	teller, err := telegram.New(telegram.Options{Token: "1:s3cret\n", ChatID: "42", BaseURL: service.URL + "/"})
 	require.NoError(t, err)
 	return teller
 }
@@ -84,7 +84,7 @@ func TestWhatCanBePutRightIsRetried(t *testing.T) {
 
 func TestNewNamesTheBadField(t *testing.T) {
 	for field, opts := range map[string]telegram.Options{
-		"Token": {ChatID: "1"}, "ChatID": {Token: "1:a", ChatID: "anna"}, "Endpoint": {Token: "1:a", ChatID: "1", Endpoint: "x"},
+		"Token": {ChatID: "1"}, "ChatID": {Token: "1:a", ChatID: "anna"}, "BaseURL": {Token: "1:a", ChatID: "1", BaseURL: "x"},
 	} {
 		_, err := telegram.New(opts)
 		assert.ErrorContains(t, err, field)

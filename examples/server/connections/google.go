@@ -67,14 +67,14 @@ func (s *Set) googleSources(e entry) (p checkin.Person, err error) {
 	client := &http.Client{Transport: &oauth2.Transport{Source: oauth2.ReuseTokenSource(e.Token, saving)}}
 	account, services := " ("+e.Fields["account"]+")", strings.Fields(e.Fields["services"])
 	if slices.Contains(services, string(Gmail)) {
-		mail, err := gmail.New(gmail.Options{Client: client, Endpoint: g.Endpoint, Name: "Gmail" + account})
+		mail, err := gmail.New(gmail.Options{Client: client, BaseURL: g.Endpoint, Name: "Gmail" + account})
 		if err != nil {
 			return p, err
 		}
 		p.Sources = append(p.Sources, mail)
 	}
 	if slices.Contains(services, string(Calendar)) {
-		calendar, err := gcal.New(gcal.Options{Client: client, Endpoint: g.Endpoint, Name: "Google Calendar" + account})
+		calendar, err := gcal.New(gcal.Options{Client: client, BaseURL: g.Endpoint, Name: "Google Calendar" + account})
 		if err != nil {
 			return p, err
 		}

@@ -117,7 +117,7 @@ func channelKinds() []Kind {
 			{Name: "chatId", Label: "Chat id", Required: true},
 			{Name: "endpoint", Label: "Bot API server", Hint: "Only if you run your own"},
 		}, func(v values) (checkin.Person, error) {
-			return channel(telegram.New(telegram.Options{Name: v.name, Token: v.get("token"), ChatID: v.get("chatId"), Endpoint: v.get("endpoint")}))
+			return channel(telegram.New(telegram.Options{Name: v.name, Token: v.get("token"), ChatID: v.get("chatId"), BaseURL: v.get("endpoint")}))
 		}},
 		{"slack", "Slack", Channel, []Field{hook}, func(v values) (checkin.Person, error) {
 			return channel(slack.New(slack.Options{Name: v.name, URL: v.get("url")}))
@@ -130,7 +130,7 @@ func channelKinds() []Kind {
 			{Name: "token", Label: "Access token", Secret: true},
 			{Name: "endpoint", Label: "Server", Hint: "https://ntfy.sh by default", Secret: true},
 		}, func(v values) (checkin.Person, error) {
-			return channel(ntfy.New(ntfy.Options{Name: v.name, Topic: v.get("topic"), Token: v.get("token"), Endpoint: v.get("endpoint")}))
+			return channel(ntfy.New(ntfy.Options{Name: v.name, Topic: v.get("topic"), Token: v.get("token"), BaseURL: v.get("endpoint")}))
 		}},
 		{"email", "Email", Channel, []Field{
 			{Name: "to", Label: "Your address", Required: true},

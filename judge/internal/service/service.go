@@ -33,7 +33,7 @@ var ErrMalformed = fmt.Errorf("%w: the service's response was not in its documen
 // Settings are what every model client needs.
 type Settings struct {
 	Model, APIKey, BaseURL string
-	HTTPClient             *http.Client
+	Client                 *http.Client
 }
 
 // Prepare checks the settings and fills in defaults. The maker's own address needs a key.
@@ -52,8 +52,8 @@ func (s Settings) Prepare(makersURL string) (Settings, error) {
 	case err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https":
 		return s, errors.New("Options.BaseURL must be an address that starts with http:// or https://")
 	}
-	s.HTTPClient = httpx.NoRedirects(cmp.Or(s.HTTPClient, &http.Client{Timeout: timeout}))
-	s.HTTPClient.Transport = transport{next: cmp.Or(s.HTTPClient.Transport, http.DefaultTransport), key: s.APIKey}
+	s.Client = httpx.NoRedirects(cmp.Or(s.Client, &http.Client{Timeout: timeout}))
+	s.Client.Transport = transport{next: cmp.Or(s.Client.Transport, http.DefaultTransport), key: s.APIKey}
 	return s, nil
 }
 
