@@ -82,6 +82,10 @@ func emptyJobs(ctx context.Context, pool *pgxpool.Pool, count, workers int) (pac
 				return fmt.Errorf("insert empty jobs: %w", err)
 			}
 		}
+		// With statistics from the empty table, each fetch would sort the whole queue.
+		if _, err := pool.Exec(ctx, "ANALYZE river_job"); err != nil {
+			return err
+		}
 		if err := client.Start(ctx); err != nil {
 			return err
 		}
