@@ -143,11 +143,12 @@ func (u *unreadable) Read(ctx context.Context, owner string, ranges ...store.Ran
 
 func TestAFailedTaskPausesAndIsTriedAgain(t *testing.T) {
 	h := newHost(t)
+	records := &unreadable{Store: h.options.Store, owner: "ben"}
+	h.startOn(h.pool, records, riverrun.Options{})
+	h.awaitRounds(1)
 	anna, ben := h.add("anna"), h.add("ben")
 	h.delayFlight(ben)
 	h.delayFlight(anna)
-	records := &unreadable{Store: h.options.Store, owner: "ben"}
-	h.startOn(h.pool, records, riverrun.Options{})
 	h.awaitTold(anna)
 	h.awaitRounds(3)
 
