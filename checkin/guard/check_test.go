@@ -208,3 +208,17 @@ func TestBadInputIsRefused(t *testing.T) {
 	_, err = guard.New(guard.Options{})
 	assert.ErrorContains(t, err, "Store")
 }
+
+func TestRipgrepLeavesHiddenFilesAlone(t *testing.T) {
+	options := newWorld(t)
+	options.WorkDir = t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(options.WorkDir, ".env"), nil, 0o600))
+	require.NoError(t, os.Mkdir(filepath.Join(options.WorkDir, ".certs"), 0o700))
+	require.NoError(t, os.WriteFile(filepath.Join(options.WorkDir, ".certs", "a.key"), nil, 0o600))
+	for command, want := range map[string]string{
+		"rg TODO": "allow allow", "rg -uu TODO": "ask ask", "rg TODO .certs": "ask ask", "rg TODO .env": "block block",
+	} {
+		got, _ := bothModes(t, options)(shell(command))
+		assert.Equal(t, want, got, command)
+	}
+}

@@ -94,8 +94,30 @@ func (in *Inspector) locate(dir, name string) (p place) {
 	return p
 }
 
+// Filter picks files by their path, which starts with a slash and the name of the folder that is searched.
+type Filter func(path string) bool
+
+// Named picks what has, or lies under, a name that matches a glob. With no globs it picks everything.
+func Named(globs []string) Filter {
+	return func(path string) bool {
+		return len(globs) == 0 || slices.ContainsFunc(globs, func(glob string) bool {
+			// Programs differ on brackets, escapes and slashes.
+			return strings.ContainsAny(glob, `[\/`) || slices.ContainsFunc(strings.Split(path, "/"), func(name string) bool { return matches(glob, name) })
+		})
+	}
+}
+
 // Judge says what it means to use name, which is relative to dir.
 func (in *Inspector) Judge(use Use, dir, name string) finding.Finding {
+	return in.judge(use, dir, name, Named(nil))
+}
+
+// JudgeSearch is Judge for a [Search] that opens only some of the files under name.
+func (in *Inspector) JudgeSearch(dir, name string, opens Filter) finding.Finding {
+	return in.judge(Search, dir, name, opens)
+}
+
+func (in *Inspector) judge(use Use, dir, name string, opens Filter) finding.Finding {
 	if name == "" || isStream(name) {
 		return finding.Finding{}
 	}
@@ -123,7 +145,7 @@ func (in *Inspector) Judge(use Use, dir, name string) finding.Finding {
 	case strings.HasPrefix(p.resolved, "/dev/") && !strings.HasPrefix(p.resolved, "/dev/shm"):
 		return found(finding.Unclear, "is a device")
 	case use == Search || use == Copy:
-		return in.lookThrough(name, p.resolved)
+		return in.lookThrough(name, p.resolved, opens)
 	case use == Read:
 		return finding.Finding{}
 	}
@@ -136,7 +158,7 @@ func isStream(name string) bool {
 }
 
 // lookThrough finds out whether reading everything under a folder would read a secret.
-func (in *Inspector) lookThrough(name, folder string) (f finding.Finding) {
+func (in *Inspector) lookThrough(name, folder string, opens Filter) (f finding.Finding) {
 	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 		switch in.entries++; {
 		case err != nil:
@@ -144,6 +166,7 @@ func (in *Inspector) lookThrough(name, folder string) (f finding.Finding) {
 			f = finding.New(finding.Unclear, "%.200q holds too many files to check for secrets", name)
 		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
+		case !opens("/" + filepath.Base(folder) + filepath.ToSlash(path[len(folder):])):
 		case isSecret(path), entry.Type() == fs.ModeSymlink && in.leadsToSecret(path):
 			f = finding.New(finding.Unclear, "%.200q holds the secret file %q", name, entry.Name())
 		}

@@ -17,15 +17,18 @@ var (
 	secretName = lazy(`^(?:` +
 		`\.env(?:[*._-].*|rc)?|\.flaskenv|\.dev\.vars|` +
 		`.+\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|keychain|keychain-db|keyring|tfstate)|` +
-		`id_(?:rsa|dsa|ecdsa|ed25519)[^.]*|ssh_host_.*_key|secring\.gpg|private[_-]?key(?:\.(?:asc|txt|json|der))?|` +
-		`[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|git-credentials|htpasswd|s3cfg|boto|dockercfg|authinfo|vault-token)|kubeconfig|` +
-		`\.?credentials(?:\.(?:json|ya?ml|toml|ini|xml|csv|db|tfrc\.json))?|\.secrets?|\.?secrets?\.(?:json|ya?ml|toml|ini)|` +
+		`id_(?:rsa|dsa|ecdsa|ed25519)[^.]*(?:\.txt)?|[^.]+_(?:rsa|ecdsa|ed25519)|(?:deploy|ssh|signing)[_-]key|(?:private|secret)\.(?:gpg|asc)|` +
+		`ssh_host_.*_key|secring\.gpg|private[_-]?key(?:\.(?:asc|txt|json|der))?|` +
+		`[._]netrc|\.(?:npmrc|pypirc|pgpass|my\.cnf|git-credentials|htpasswd|s3cfg|boto|dockercfg|authinfo(?:\.gpg)?|vault-token|mylogin\.cnf|msmtprc|fetchmailrc)|kubeconfig|` +
+		`\.?credentials(?:\.(?:json|ya?ml|toml|ini|xml|csv|db|tfrc\.json|yml\.enc))?|\.secrets?|\.?secrets?(?:\.\w+)?\.(?:json|ya?ml|toml|ini)|` +
 		`(?:client_secret|service[_-]?account).*\.json|.*[_-]credentials\.json|token\.json|` +
 		`\.token|(?:secrets?|passwords?|token|api[_-]?keys?|credentials)\.txt|` +
 		`login data|logins\.json|key[34]\.db|cookies\.sqlite|wallet\.dat` +
 		`)(?:~|\.(?:bak|backup|old|orig|save|swp))?$`)
 	secretPlace = lazy(`/(?:` +
-		`\.(?:ssh|gnupg|aws|azure|kube|password-store|secrets)|\.config/(?:gcloud|gh|op|rclone|sops)|` +
+		`\.(?:ssh|gnupg|aws|azure|kube|password-store|secrets|oci)|\.config/(?:gcloud|gh|hub|glab-cli|doctl|op|rclone|sops)|` +
+		`\.?(?:composer|containers)/auth\.json|\.?huggingface/(?:stored_)?tokens?|\.gradle/gradle\.properties|` +
+		`(?:google-chrome|chrome|chromium|brave-browser|microsoft.edge)/.+/cookies|secrets/[^/]+\.txt|` +
 		`\.docker/config\.json|\.codex/auth\.json|\.m2/settings\.xml|\.local/share/(?:keyrings|kwalletd)|library/keychains|` +
 		`etc/(?:g?shadow-?|master\.passwd|sudoers(?:\.d)?|ssl/private)|run/secrets|proc/.+/(?:environ|mem)` +
 		`)(?:/|$)`)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/checkins/checkins/checkin/guard/internal/files"
+	"github.com/checkins/checkins/checkin/guard/internal/finding"
 )
 
 // findRoots are the folders that find starts from.
@@ -40,6 +41,33 @@ func foundPaths(c call) (paths []arg) {
 	return paths
 }
 
+// onlyShows reports whether a command does no more than read the files that it is given.
+func onlyShows(command []arg) bool {
+	return len(command) > 0 && among(command[0].text, "cat grep egrep fgrep head tail wc ls stat md5sum sha256sum") &&
+		!slices.ContainsFunc(command, func(a arg) bool { return a.text != "{}" && strings.Contains(a.text, "{}") })
+}
+
+// findsNoSecret reports whether find's arguments are plain tests, which no secret on the disk passes.
+func (r *reader) findsNoSecret(args []arg) bool {
+	var names []arg
+	rest := args[max(0, slices.IndexFunc(args, func(a arg) bool { return strings.HasPrefix(a.text, "-") })):]
+	for ; len(rest) > 0; rest = rest[1:] {
+		switch test := rest[0].text; {
+		case among(test, "-print -print0"):
+		case among(test, "-name -type -maxdepth -mindepth -mtime -mmin -size") && len(rest) > 1:
+			if rest = rest[1:]; test == "-name" {
+				names = append(names, rest[0])
+			}
+		default:
+			return false
+		}
+	}
+	return !anyGuessed(args) && !slices.ContainsFunc(args, func(a arg) bool { return among(a.text, "! (") }) &&
+		!slices.ContainsFunc(findRoots(args), func(root arg) bool {
+			return r.files.JudgeSearch(r.dir(), root.text, files.Named(texts(names))).Level != finding.Harmless
+		})
+}
+
 func (r *reader) find(c call) {
 	r.use(files.List, findRoots(c.args)...)
 	r.mentions(guessedOnly(c.args)...)
@@ -57,7 +85,11 @@ func (r *reader) find(c call) {
 			if end < 0 {
 				end = len(rest)
 			}
-			r.runOnTree(rest[:end], foundPaths(c))
+			if tests := c.args[:len(c.args)-len(rest)-1]; action != "-exec" || !onlyShows(rest[:end]) || !r.findsNoSecret(tests) {
+				r.runOnTree(rest[:end], foundPaths(c))
+			} else {
+				r.run(rest[:end])
+			}
 			rest = rest[end:]
 		}
 	}

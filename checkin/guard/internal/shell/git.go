@@ -107,9 +107,12 @@ func (r *reader) gitDangers(c call, o options) {
 func gitOnlyReads(subcommand string, o options) bool {
 	switch subcommand {
 	case "branch", "tag":
-		return len(o.operands) == 0 && !o.has("u --set-upstream-to --unset-upstream --edit-description")
-	case "remote":
-		return len(o.operands) == 0
+		return (len(o.operands) == 0 || o.has("l --list") && !o.has("d D m M c C --delete --move --copy")) &&
+			!o.has("u --set-upstream-to --unset-upstream --edit-description")
+	case "remote", "reflog":
+		return len(o.operands) == 0 && !o.has("--output") || o.first().text == "get-url"
+	case "config":
+		return len(o.operands) == 1 && strings.HasPrefix(o.first().text, "user.") && (len(o.flags) == 0 || len(o.flags) == 1 && o.has("--get"))
 	case "stash", "worktree":
 		return o.first().text == "list" && !o.has("--output")
 	}

@@ -76,6 +76,7 @@ func (r *reader) scriptFile(name string, args []arg) {
 	r.unclear("%s would run a file that the guard does not read", name)
 	r.mentions(args...)
 	if len(args) > 0 && among(args[0].text, "- /dev/stdin /dev/fd/0") {
+		r.input.text, r.substituted = r.substituted+r.input.text, ""
 		r.shellInput(name)
 	}
 }
@@ -95,10 +96,12 @@ func (r *reader) scripted(c call) {
 	case module || inline || c.parse("").has("c e --eval") && len(o.flags) > 0:
 		r.unclear("%s is given code that the guard cannot read", c.name)
 		r.mentions(o.from(1)...)
+		r.inline(c.name, joined(c.args).text)
 	default:
 		r.mentions(c.args...)
 		if r.isFed(o) {
 			r.unclear("%s would run whatever it is fed", c.name)
+			r.inline(c.name, r.input.text)
 		}
 	}
 }

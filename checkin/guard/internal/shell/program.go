@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"encoding/base64"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,9 @@ const (
 	quiet = ": true false exit return break continue shift wait sleep pwd whoami id groups uname arch nproc uptime tty " +
 		"basename dirname seq expr tr cal yes which whereis type whatis apropos help free locale"
 )
+
+// asksOnly matches the command lines with which other programs only report. "ps e" would show variables.
+var asksOnly = lazy(`^(?:hostname (?:-[fsI])?|ps (?:-ef|-e|-?[Aaux]+)?|go version|(?:npm|pnpm|yarn|pip3?|cargo|rustc|docker|java|gcc|make) --version)$`)
 
 // run reads one simple command, and guesses its output.
 func (r *reader) run(args []arg) (out stream) {
@@ -60,7 +64,7 @@ func (r *reader) dispatch(c call) {
 	case !r.spend(len(c.args) / 16):
 	case among(c.name, escalators):
 		r.forbid("%s runs commands as another user", c.name)
-	case among(c.name, quiet):
+	case among(c.name, quiet), asksOnly().MatchString(c.name + " " + joined(c.args).text):
 	case r.builtin(c), r.wrapper(c), r.interpreter(c), r.fileTool(c), r.textTool(c):
 	default:
 		r.stranger(c)
@@ -155,9 +159,13 @@ func (r *reader) output(c call) stream {
 	case "pwd":
 		return stream{text: r.dir()}
 	case "cat", "tee":
-		return r.input
+		return stream{text: r.input.text, tree: r.input.tree}
+	case "base64":
+		if decoded, err := base64.StdEncoding.DecodeString(r.input.text); err == nil && c.parse("").has("d D --decode") {
+			return stream{text: string(decoded)}
+		}
 	case "find", "fd", "fdfind":
-		return stream{text: joined(foundPaths(c)).text, tree: true}
+		return stream{text: joined(foundPaths(c)).text, tree: true, vetted: c.name == "find" && r.findsNoSecret(c.args)}
 	}
 	return stream{}
 }

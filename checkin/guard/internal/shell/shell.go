@@ -56,6 +56,10 @@ type reader struct {
 	// doubt is above zero while following a possibility that is unlikely. Nothing is blocked for one.
 	doubt   int
 	dotGlob bool
+	// looping names the variables of the for loops being read, whose values are no guess.
+	looping string
+	// substituted is the guess at what the last <(…) prints.
+	substituted string
 	// treeSubstituted says that a list of everything under a folder has become words of the command.
 	treeSubstituted bool
 }
@@ -76,6 +80,8 @@ type stream struct {
 	text string
 	// tree says that it lists everything under a folder.
 	tree bool
+	// vetted says that it lists only files that anyone may read.
+	vetted bool
 }
 
 func (r *reader) note(f finding.Finding) {
@@ -136,6 +142,9 @@ func (r *reader) script(text string) {
 			break
 		}
 		parsed = append(parsed, stmt)
+	}
+	if r.looping != "" {
+		r.unclear("a loop hands code to a shell, which may change the loop's variable")
 	}
 	r.statements(parsed...)
 }

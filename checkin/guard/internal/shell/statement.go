@@ -16,7 +16,7 @@ const maxTurns = 200
 func (r *reader) statements(list ...*syntax.Stmt) (out stream) {
 	for _, stmt := range list {
 		if next := r.statement(stmt); len(out.text) < maxBytes {
-			out = stream{out.text + next.text, out.tree || next.tree}
+			out = stream{text: out.text + next.text, tree: out.tree || next.tree}
 		}
 		r.settle()
 	}
@@ -109,17 +109,25 @@ func (r *reader) repeat(body []*syntax.Stmt) {
 }
 
 func (r *reader) forLoop(c *syntax.ForClause) {
-	if loop, ok := c.Loop.(*syntax.WordIter); ok {
-		items := r.fields(loop.Items...)
-		for _, item := range items[:min(len(items), maxTurns)] {
-			r.set(loop.Name.Value, item)
-			r.repeat(c.Do)
-		}
-		r.set(loop.Name.Value, unknown())
-	} else {
+	loop, ok := c.Loop.(*syntax.WordIter)
+	if !ok {
 		r.inspect(c.Loop)
+		r.repeat(c.Do)
+		return
 	}
-	r.repeat(c.Do)
+	name, items, outer := loop.Name.Value, r.fields(loop.Items...), r.looping
+	// The shell itself sets variables with other names.
+	certain := !c.Select && len(items) > 0 && len(items) <= maxTurns && !anyGuessed(items) && name[0] >= 'a'
+	for _, item := range items[:min(len(items), maxTurns)] {
+		if r.set(name, item); certain {
+			r.looping += " " + name
+		}
+		r.repeat(c.Do)
+		r.looping = outer
+	}
+	if r.set(name, unknown()); !certain {
+		r.repeat(c.Do)
+	}
 }
 
 func (r *reader) redirect(redirect *syntax.Redirect) {
@@ -133,6 +141,7 @@ func (r *reader) redirect(redirect *syntax.Redirect) {
 		r.input = stream{}
 	case syntax.DplIn, syntax.DplOut:
 		if target := redirect.Word.Lit(); target != "" && strings.Trim(target, "0123456789-") == "" {
+			r.input.vetted = false
 			return
 		}
 		fallthrough
@@ -173,7 +182,7 @@ func (r *reader) inspect(node syntax.Node) map[*syntax.CmdSubst]string {
 			})
 			return false
 		case *syntax.ProcSubst:
-			r.subshell(func() { r.statements(n.Stmts...) })
+			r.subshell(func() { r.substituted = r.statements(n.Stmts...).text })
 			return false
 		}
 		if evaluatesVariables(node) {

@@ -43,6 +43,8 @@ func (r *reader) passedCommand(c call) {
 	for i, a := range c.args {
 		name, more := programName(a.text), i+1 < len(c.args)
 		switch {
+		case more && among(name, escalators) && i > 0 && among(c.args[i-1].text, "run exec --"):
+			r.dispatch(call{name, c.args[i+1:]})
 		case more && among(name, escalators):
 			r.unclear("%s may run %s", c.name, name)
 		case more && among(language(name), "rm rimraf find rsync git xargs "+posixShells+" "+otherShells+" "+scripting):

@@ -85,7 +85,16 @@ func (r *reader) textTool(c call) bool {
 	if how.use != files.List || how.changing != "" {
 		r.mentions(guessedOnly(c.args)...)
 	}
-	r.use(how.use, paths...)
+	if how.use == files.Search {
+		opens := searched(c.name, o)
+		for _, path := range paths {
+			if r.spend(1 + len(path.text)/64) {
+				r.note(r.files.JudgeSearch(r.dir(), path.text, opens))
+			}
+		}
+	} else {
+		r.use(how.use, paths...)
+	}
 	r.use(files.Read, o.otherValues(how.text+" "+how.programs+" --ignore --hide --exclude")...)
 	for _, line := range o.values(how.programs) {
 		r.unclear("%s would run another program", c.name)
@@ -103,6 +112,17 @@ func (r *reader) textTool(c call) bool {
 	}
 	r.smallScript(c.name, o, scripts)
 	return true
+}
+
+// searched says which files under a folder a search opens.
+func searched(name string, o options) files.Filter {
+	switch {
+	case name == "rg" && !o.has(". u g t --hidden --unrestricted --glob --iglob --type --ignore-file"):
+		return func(path string) bool { return !strings.Contains(path[1:], "/.") }
+	case strings.HasSuffix(name, "grep") && !o.has("--exclude --exclude-from R --dereference-recursive"):
+		return files.Named(texts(o.values("--include")))
+	}
+	return files.Named(nil)
 }
 
 var (

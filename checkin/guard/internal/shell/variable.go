@@ -67,6 +67,8 @@ func (r *reader) set(name string, value arg) {
 	switch {
 	case !identifier().MatchString(name) || steersShell().MatchString(name):
 		r.unclear("setting %.40q changes what the command means", name)
+	case among(name, r.looping):
+		r.unclear("%.40q changes inside its own loop", name)
 	case holdsCommand().MatchString(name):
 		r.subshell(func() { r.code(value) })
 	}

@@ -112,12 +112,16 @@ func (r *reader) prepare(word *syntax.Word) (config *expand.Config, guessed bool
 	syntax.Walk(word, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.ParamExp:
-			guessed = guessed || n.Param == nil || n.Param.Value != "HOME" && n.Param.Value != "PWD"
+			guessed = guessed || n.Param == nil || !among(n.Param.Value, "HOME PWD "+r.looping)
 			env.mayBeUnset = env.mayBeUnset || n.Exp != nil
 		case *syntax.ExtGlob:
 			r.unclear("the guard cannot read an extended glob")
 		case *syntax.CmdSubst:
-			guessed = true
+			if text, plain := r.plainOutput(n); plain {
+				outputs[n] = text
+			} else {
+				guessed = true
+			}
 			return false
 		case *syntax.ProcSubst:
 			return false

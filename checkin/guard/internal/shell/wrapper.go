@@ -148,6 +148,10 @@ func (r *reader) xargs(c call) {
 	if len(o.operands) == 0 {
 		return
 	}
+	if r.input.vetted && onlyShows(o.operands) && len(o.otherValues("n P --max-args --max-procs")) == 0 {
+		r.run(o.operands)
+		return
+	}
 	placeholder := "{}"
 	for _, given := range o.values("I J --replace") {
 		placeholder = cmp.Or(given.text, placeholder)
