@@ -133,10 +133,10 @@ func TestForgettingAlsoClearsWordsThatWait(t *testing.T) {
 	})
 }
 
-func TestForgettingOneOfTwoCopiesLeavesTheOther(t *testing.T) {
-	run(t, func(t *testing.T, w *world) {
-		require.NoError(t, w.me().Forget(t.Context(), w.remember("Likes tea", "Likes tea").ID))
-		assert.Equal(t, []string{"Likes tea"}, w.memories())
-		assert.Empty(t, w.never())
+func TestForgettingOneOfTwoCopiesForgetsBoth(t *testing.T) {
+	inBothMemories(t, func(t *testing.T, w *world, _ *fuse) {
+		require.NoError(t, w.me().Forget(t.Context(), w.remember("Likes tea", "Likes green tea", "likes tea.").ID))
+		assert.Equal(t, []string{"Likes green tea"}, w.memories())
+		assert.Len(t, w.never(), 1)
 	})
 }

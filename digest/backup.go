@@ -39,7 +39,7 @@ func (d *Digest) Export(ctx context.Context, w *checkin.Workspace) (json.RawMess
 }
 
 // Restore implements [checkin.Job]. The memories become the backup's. Those that it lacks are
-// set aside as one change, which can be undone, and the never-again list only grows.
+// set aside as one change, which can be undone. What was undone or forgotten since stays so.
 func (d *Digest) Restore(w *checkin.Workspace, part json.RawMessage) (func(context.Context) error, error) {
 	b := backup{Settings: state{}.settings()}
 	if err := json.Unmarshal(part, &b); err != nil {
@@ -94,6 +94,10 @@ func (r record) wellFormed() bool {
 }
 
 func (o *Owner) restore(ctx context.Context, d *draft, b backup) error {
+	b, err := o.answeredSince(ctx, b, d)
+	if err != nil {
+		return err
+	}
 	wanted := map[string]int{}
 	for _, memory := range b.Memories {
 		key := memory.key()
@@ -122,11 +126,58 @@ func (o *Owner) restore(ctx context.Context, d *draft, b backup) error {
 		put(d, prefixNever+never.ID, never)
 	}
 	for _, r := range b.Held {
-		if answered, err := find[record](ctx, o, prefixChange, r.ID); err != nil {
-			return err
-		} else if !answered.Exists() {
-			put(d, prefixHeld+r.ID, r)
-		}
+		put(d, prefixHeld+r.ID, r)
 	}
 	return nil
+}
+
+// answeredSince returns the backup as it would be after the person's later undos, answers and forgetting.
+func (o *Owner) answeredSince(ctx context.Context, b backup, d *draft) (backup, error) {
+	changes, err := all[record](ctx, o.space, prefixChange)
+	if err != nil {
+		return b, err
+	}
+	never, err := o.readNever(ctx)
+	if err != nil {
+		return b, err
+	}
+	states := make(map[string]State, len(changes))
+	for _, r := range changes {
+		states[r.ID] = r.State
+	}
+	b.Memories, b.Changes, b.Never = slices.Clone(b.Memories), slices.Clone(b.Changes), slices.Clone(b.Never)
+	b.Held = slices.DeleteFunc(slices.Clone(b.Held), func(r record) bool { return states[r.ID] != "" })
+	for i, r := range slices.Backward(b.Changes) {
+		if !r.standing() || states[r.ID] != Undone {
+			continue
+		}
+		if at := slices.IndexFunc(b.Memories, func(memory known) bool { return memory.Traits.Change == r.ID }); at >= 0 {
+			b.Memories = slices.Replace(b.Memories, at, at+1, r.Removed...)
+		}
+		b.Changes[i].State = Undone
+	}
+	for _, entry := range never.entries {
+		if len(entry.Forgotten) > 0 && !slices.ContainsFunc(b.Never, func(old Never) bool { return old.ID == entry.ID }) {
+			b.forget(entry.Forgotten, d)
+		}
+	}
+	return b, nil
+}
+
+// forget takes the wordings out of the backup, apart from a memory that the person has written again.
+func (b *backup) forget(gone wordings, d *draft) {
+	b.Memories = slices.DeleteFunc(b.Memories, func(memory known) bool { return gone.hold(memory.Text) && !d.has(memory.Entry) })
+	for _, list := range [][]record{b.Changes, b.Held} {
+		for i, r := range list {
+			list[i], _ = gone.scrub(r)
+		}
+	}
+	b.Held = slices.DeleteFunc(b.Held, func(r record) bool { return r.State == Forgotten })
+	var never []Never
+	for _, entry := range b.Never {
+		if entry, ok := gone.scrubNever(entry); ok {
+			never = append(never, entry)
+		}
+	}
+	b.Never = never
 }

@@ -57,6 +57,30 @@ func TestAnOldBackupLosesNothingAndShowsNothingAgain(t *testing.T) {
 	})
 }
 
+func TestAnOldBackupBringsBackNothingForgottenOrUndone(t *testing.T) {
+	inBothMemories(t, func(t *testing.T, w *world, _ *fuse) {
+		w.remember("Lives in Porto", "Keeps a tame ferret")
+		w.learn("I keep a ferret", "Keeps a ferret")
+		w.model.proposes(process.Learning, "changes", replaces("Lives in Porto", "Lives in Ghent", "I moved to Ghent"))
+		w.chat(user("I moved to Ghent"))
+		backup := ok(w.Me.Backup(t.Context()))
+		moved := w.changes()[0].ID
+		w.undo(moved)
+		w.model.proposes(process.TidyUp, "merges", merges("Keeps a tame ferret.", "Keeps a ferret", "Keeps a tame ferret"))
+		require.Len(t, w.tidy().Changes, 1)
+		require.NoError(t, w.me().Forget(t.Context(), w.items()[1].ID))
+
+		ok(w.Me.Restore(t.Context(), backup))
+		w.undo(moved)
+		assert.Equal(t, []string{"Lives in Porto"}, w.memories())
+		assert.Len(t, w.storedWith("ferret"), 1)
+
+		require.NoError(t, w.me().AllowAgain(t.Context(), w.never()[0].ID))
+		ok(w.Me.Restore(t.Context(), backup))
+		assert.Len(t, w.memories(), 3, "once it is allowed again, the backup has it")
+	})
+}
+
 func TestADamagedBackupChangesNothing(t *testing.T) {
 	run(t, func(t *testing.T, w *world) {
 		w.remember("Likes tea")

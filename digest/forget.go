@@ -12,24 +12,23 @@ import (
 	"github.com/checkins/checkins/internal/records"
 )
 
-// Forget removes a memory and puts it on the never-again list, which is then the only record
-// of its words. While another memory has exactly the same words, it removes only this one.
+// Forget removes a memory, with any copy of it in its section, and puts it on the never-again
+// list, which is then the only record of its words.
 func (o *Owner) Forget(ctx context.Context, id string) error {
 	var gone wordings
 	err := o.edit(ctx, func(d *draft) (err error) {
-		gone = nil
 		at := slices.IndexFunc(d.book, func(memory known) bool { return memory.ID == id })
 		if at < 0 {
 			return notFound("memory", id)
 		}
 		memory := d.book[at]
-		if d.take(memory); d.has(memory.Entry) {
-			return nil
-		}
+		d.take(slices.DeleteFunc(slices.Clone(d.book), func(other known) bool {
+			return other.Section != memory.Section || !wordings{memory.Text}.hold(other.Text)
+		})...)
 		gone, err = o.erase(ctx, d, memory.Text)
 		return err
 	})
-	if err != nil || gone == nil {
+	if err != nil {
 		return err
 	}
 	return o.unsay(ctx, gone)
@@ -85,15 +84,14 @@ func (o *Owner) erase(ctx context.Context, d *draft, text string) (wordings, err
 	}
 	never, err := o.readNever(ctx)
 	for _, entry := range never.entries {
-		if apart := slices.DeleteFunc(slices.Clone(entry.Apart), gone.hold); len(apart) < len(entry.Apart) && len(apart) > 1 {
-			entry.Text, entry.Apart = apart[0], apart
-			put(d, prefixNever+entry.ID, entry)
-		} else if len(apart) < len(entry.Apart) || gone.hold(entry.Text) {
+		if left, ok := gone.scrubNever(entry); !ok {
 			d.drop(prefixNever + entry.ID)
+		} else if len(left.Apart) < len(entry.Apart) {
+			put(d, prefixNever+entry.ID, left)
 		}
 	}
 	id := o.digest.newID(d.now)
-	put(d, prefixNever+id, Never{ID: id, At: d.now, Text: text})
+	put(d, prefixNever+id, Never{ID: id, At: d.now, Text: text, Forgotten: gone})
 	return gone, err
 }
 
@@ -106,6 +104,18 @@ func (w wordings) hold(text string) bool {
 
 func (w wordings) saidIn(words string) bool {
 	return slices.ContainsFunc(w, func(gone string) bool { return gate.Similar(gone, words) })
+}
+
+// scrubNever returns the entry without the wordings, unless nothing is left of it.
+func (w wordings) scrubNever(entry Never) (Never, bool) {
+	if !slices.ContainsFunc(entry.Apart, w.hold) {
+		return entry, !w.hold(entry.Text)
+	}
+	if entry.Apart = slices.DeleteFunc(slices.Clone(entry.Apart), w.hold); len(entry.Apart) < 2 {
+		return entry, false
+	}
+	entry.Text = entry.Apart[0]
+	return entry, true
 }
 
 func (w wordings) scrub(r record) (record, bool) {

@@ -18,6 +18,8 @@ type Never struct {
 	Text string `json:"text"`
 	// Apart holds the memories of an undone merge or rewording, which are left as they are.
 	Apart []string `json:"apart,omitempty"`
+	// Forgotten holds each wording that a forgotten memory has had. A backup brings none of them back.
+	Forgotten []string `json:"forgotten,omitempty"`
 	// Declined says that Text was held, and may be a stranger's. It reaches no model.
 	Declined bool `json:"declined,omitempty"`
 }
@@ -76,7 +78,8 @@ func (l neverList) forbids(r record) bool {
 	// What is merely similar is allowed only if the person said it after the entry was made.
 	return slices.ContainsFunc(l.entries, func(never Never) bool {
 		stale := r.Added.Traits.Said.Before(never.At) && len(never.Apart) == 0
-		return gate.Restates(r.After, never.Text) || stale && gate.Similar(never.Text, r.After)
+		restated := func(text string) bool { return gate.Restates(r.After, text) }
+		return restated(never.Text) || slices.ContainsFunc(never.Forgotten, restated) || stale && gate.Similar(never.Text, r.After)
 	})
 }
 

@@ -1,6 +1,7 @@
 package mdmemory
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -22,7 +23,7 @@ func (doc *document) apply(edit digest.Edit) ([]byte, error) {
 			return nil, err
 		}
 		data := w.bytes()
-		if result, err := parse(data); err == nil && maps.Equal(result.contents(), w.expected) {
+		if result, err := parse(data); err == nil && w.gave(result) {
 			return data, nil
 		}
 	}
@@ -39,6 +40,21 @@ func (doc *document) contents() map[content]int {
 	return counts
 }
 
+// gave reports whether result holds what the edit meant it to. Bullets that moved up have another section.
+func (w *rewrite) gave(result *document) bool {
+	if len(w.outdent) == 0 {
+		return maps.Equal(result.contents(), w.expected)
+	}
+	texts := func(contents map[content]int) map[string]int {
+		counts := map[string]int{}
+		for c, n := range contents {
+			counts[c.text] += n
+		}
+		return counts
+	}
+	return maps.Equal(texts(result.contents()), texts(w.expected))
+}
+
 // rewrite is an edit in terms of lines.
 type rewrite struct {
 	*document
@@ -50,12 +66,15 @@ type rewrite struct {
 	opened   map[string][]string
 	// tails gives, for a section, where one more bullet goes.
 	tails map[string]bullet
+	// outdent is how many spaces or tabs a line loses, because an item above it is gone.
+	outdent map[int]int
 }
 
 func (doc *document) newRewrite() *rewrite {
 	w := &rewrite{
 		document: doc, prints: doc.fingerprints(), expected: doc.contents(),
 		dropped: map[int]bool{}, inserted: map[int][]string{}, opened: map[string][]string{}, tails: map[string]bullet{},
+		outdent: map[int]int{},
 	}
 	for _, b := range doc.bullets {
 		w.tails[below(b.section, b.text)] = bullet{end: b.end, marker: strings.Repeat(" ", len(b.marker)) + "- "}
@@ -99,12 +118,31 @@ func (w *rewrite) plan(edit digest.Edit, usePlaces bool) error {
 		}
 	}
 	for _, b := range vacant {
-		if b.heads {
+		if b.heads && len(edit.Add) > 0 {
 			return cannot("other lines of the file stand under this memory: edit the file instead")
+		} else if b.heads {
+			w.lift(b)
 		}
 	}
 	return nil
 }
+
+// lift moves the lines under a removed bullet up to its level.
+func (w *rewrite) lift(b bullet) {
+	own, by := indent(b.marker), 0
+	for at := b.end; at < len(w.lines); at++ {
+		if strings.TrimSpace(w.lines[at]) == "" {
+			continue
+		}
+		if indent(w.lines[at]) <= own {
+			return
+		}
+		by = cmp.Or(by, indent(w.lines[at])-own)
+		w.outdent[at] += by
+	}
+}
+
+func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
 func (w *rewrite) remove(b bullet) {
 	for line := b.first; line < b.end; line++ {
@@ -167,7 +205,7 @@ func (w *rewrite) bytes() []byte {
 	for at := range len(w.lines) + 1 {
 		body.WriteString(strings.Join(w.inserted[at], ""))
 		if at < len(w.lines) && !w.dropped[at] {
-			body.WriteString(w.lines[at])
+			body.WriteString(w.lines[at][min(w.outdent[at], indent(w.lines[at])):])
 		}
 	}
 	text := body.String()

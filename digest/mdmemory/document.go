@@ -36,7 +36,7 @@ type bullet struct {
 	// marker is all that stands before the text.
 	marker     string
 	first, end int
-	// heads says that more blocks belong to it, so it must stay.
+	// heads says that more blocks belong to it, so it is never merged away.
 	heads bool
 }
 

@@ -128,11 +128,23 @@ func TestNoTextCanChangeTheRestOfTheFile(t *testing.T) {
 	for _, text := range []string{"# Heading", "- Nested", "```", "<!-- open", "[ ] Task", " "} {
 		assert.ErrorIs(t, file.Apply(t.Context(), add("", text)), checkin.ErrInvalid, text)
 	}
-	assert.ErrorContains(t, file.Apply(t.Context(), digest.Edit{Remove: list(t, file)[2:3]}), "stand under this memory")
+	assert.ErrorContains(t, file.Apply(t.Context(), digest.Edit{Remove: list(t, file)[2:3], Add: add("", "New").Add}), "stand under this memory")
 	require.Equal(t, sample, saved(t, file))
 
 	require.NoError(t, file.Apply(t.Context(), add("", "Two lines\n## Orders")))
 	assert.Equal(t, "Two lines ## Orders", list(t, file)[2].Text)
+}
+
+func TestTheLinesUnderARemovedBulletMoveUp(t *testing.T) {
+	for before, after := range map[string]string{
+		"- Dog\n  - Rex\n    - Old\n- Tea\n": "- Rex\n  - Old\n- Tea\n",
+		"* Dog\r\n\t* Rex\r\n":               "* Rex\r\n",
+		"- Dog\n\n  Some prose.\n\n## Ann\n": "\nSome prose.\n\n## Ann\n",
+	} {
+		file := fileWith(t, before)
+		require.NoError(t, file.Apply(t.Context(), digest.Edit{Remove: list(t, file)[:1]}))
+		assert.Equal(t, after, saved(t, file))
+	}
 }
 
 func TestNeverOverwritesASaveMadeMeanwhile(t *testing.T) {
