@@ -6,7 +6,7 @@ import { byDay, card, empty, heading, hint, pagesShown, section, showMore } from
 import { noticeView } from '../parts/notice.js';
 
 async function load({ id, data }) {
-  if (!id) return { list: await getPages('checkin/told?all=true', 'told', pagesShown()) };
+  if (!id) return { list: await getPages('checkin/told', 'told', pagesShown(), { all: true }) };
   // A notice's text is read again from its source, so it is not asked for on every refresh.
   const notice = data?.notice ?? (await get(`checkin/told/${id}`).catch(backToList));
   return { notice };
