@@ -47,15 +47,10 @@ func (c *CheckIns) wasSetBack(ctx context.Context, last *time.Time, now time.Tim
 	}
 	owners, err := c.opts.Store.Owners(ctx, "", clockWitnesses)
 	for _, owner := range owners {
-		found, err := c.opts.Store.Read(ctx, owner, store.Key(keyState))
-		if err != nil {
-			return false, err
-		}
-		for _, record := range found {
-			// One that is damaged is left for its owner's pass to report.
-			if s, err := records.Decode[state](record); err == nil && s.Value.Written.Sub(now) >= clockSlack {
-				return true, nil
-			}
+		// An owner who cannot be read is left for their own pass to report, and holds up nobody else.
+		s, err := records.Get[state](ctx, c.For(owner).space, keyState)
+		if err == nil && s.Value.Written.Sub(now) >= clockSlack {
+			return true, nil
 		}
 	}
 	return false, err

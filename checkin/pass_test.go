@@ -234,3 +234,27 @@ func TestListenWakesAnOwnerForTheHostsOwnScheduler(t *testing.T) {
 		assert.Len(t, w.Phone.Matches(), 1)
 	})
 }
+
+// damagedFor is a store that cannot read one owner.
+type damagedFor struct {
+	store.Store
+	owner string
+}
+
+func (d damagedFor) Read(ctx context.Context, owner string, ranges ...store.Range) ([]store.Record, error) {
+	if owner == d.owner {
+		return nil, errors.New("a page is damaged")
+	}
+	return d.Store.Read(ctx, owner, ranges...)
+}
+
+func TestAnOwnerWhoCannotBeReadHoldsUpNobodyElse(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.Stop()
+		must(w.Engine.For("another").AddOrder(w.ctx, flightOrder))
+		w.Options.Store = damagedFor{w.Store, "another"}
+		w.Start()
+		w.arrive(delay(402))
+		assert.Len(t, w.Phone.Matches(), 1)
+	})
+}
