@@ -2,6 +2,7 @@ package sim_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -10,10 +11,24 @@ import (
 	"github.com/checkins/checkins/internal/sim"
 )
 
+// fullFairRun finds a run without faults that has every kind of work in it.
+func fullFairRun(t *testing.T) sim.Scenario {
+	s := sim.Scenario{People: 1, Engines: []sim.Driver{sim.ByTick}, Rounds: 1, Storm: 8 * time.Hour, Events: 30, Fair: true}
+	work := []string{"observation", "delivered match", "delivered summary", "delivered report", "billed to learning"}
+	for s.Seed = *first; s.Seed < *first+1000; s.Seed++ {
+		seen := sim.Play(t, s).Seen
+		if !slices.ContainsFunc(work, func(what string) bool { return seen[what] == 0 }) {
+			return s
+		}
+	}
+	t.Fatal("no fair run has every kind of work")
+	return s
+}
+
 // Each commit of a run without other faults is struck in turn. A quick test gives each commit
 // a crash before or after it; from 1,000 runs on, each meets every mishap.
 func TestAMishapAtEveryCommit(t *testing.T) {
-	fair := sim.Scenario{Seed: *first, People: 1, Engines: []sim.Driver{sim.ByTick}, Rounds: 1, Storm: 8 * time.Hour, Events: 30, Fair: true}
+	fair := fullFairRun(t)
 	mishaps := []sim.Mishap{sim.CrashBefore, sim.CrashAfter}
 	if *runs >= 1000 {
 		mishaps = sim.Mishaps()
@@ -23,8 +38,8 @@ func TestAMishapAtEveryCommit(t *testing.T) {
 			t.Parallel()
 			s := fair
 			for s.Mishap, s.MishapAt = mishap, 1; ; s.MishapAt++ {
-				if result := play(t, fmt.Sprintf("-seed %d, commit %d", s.Seed, s.MishapAt), s); result.Seen[string(mishap)] == 0 {
-					t.Logf("%d commits: %v", s.MishapAt-1, result.Seen)
+				if result := play(t, fmt.Sprintf("-run Mishap -seed %d, at commit %d", s.Seed, s.MishapAt), s); result.Seen[string(mishap)] == 0 {
+					t.Logf("seed %d has %d commits", s.Seed, s.MishapAt-1)
 					break
 				}
 			}
