@@ -8,7 +8,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/checkins/checkins/examples/internal/modelflag"
+	"github.com/checkins/checkins/examples/server/modelflag"
 	"github.com/checkins/checkins/judge/words"
 	"github.com/checkins/checkins/tell"
 )
