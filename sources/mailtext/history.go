@@ -14,8 +14,8 @@ const maxPointer = 300
 // markHistory leaves quoted set on the lines that the person has seen before, and only on those.
 func markHistory(lines []line, h header, allNew bool) {
 	_, prefix := cutPrefixes(h.subject())
-	isReply := prefix == reply || h.Has("In-Reply-To") || h.Has("References")
-	if allNew || prefix == forward || !isReply && !hasAttribution(lines) {
+	// In-Reply-To proves nothing, as mail programs set it on a forward too.
+	if allNew || prefix == forward || prefix == noPrefix && !hasAttribution(lines) {
 		unquote(lines)
 		return
 	}
@@ -108,11 +108,12 @@ func isAttribution(text string) bool {
 }
 
 func isForwardMark(text string) bool {
-	if len(text) > 60 || text[0] != '-' && !strings.HasSuffix(text, ":") {
+	if len(text) > 80 || text[0] != '-' && !strings.HasSuffix(text, ":") {
 		return false
 	}
 	return containsAny(strings.ToLower(text), "forwarded message", "forwarded by", "weitergeleitete", "message transféré",
-		"message réexpédié", "mensaje reenviado", "messaggio inoltrato", "doorgestuurd bericht", "mensagem encaminhada")
+		"message réexpédié", "mensaje reenviado", "messaggio inoltrato", "doorgestuurd bericht", "mensagem encaminhada",
+		"vidarebefordra", "videresend", "välitetty", "przekazan", "пересылаем", "переадресован", "転送", "转发", "轉寄", "전달")
 }
 
 // startsUnmarkedHistory recognises how Outlook and Yahoo quote: a divider, a block
@@ -159,20 +160,23 @@ const (
 func cutPrefixes(subject string) (bare string, first subjectPrefix) {
 	for {
 		rest := subject
-		if strings.HasPrefix(rest, "[") {
+		for strings.HasPrefix(rest, "[") {
 			_, rest, _ = strings.Cut(rest, "]")
+			rest = strings.TrimSpace(rest)
 		}
-		word, rest, found := strings.Cut(rest, ":")
-		prefix := noPrefix
-		switch strings.ToLower(strings.TrimSpace(word)) {
-		case "re", "aw", "sv", "antw", "r", "res", "odp", "回复":
-			prefix = reply
-		case "fw", "fwd", "wg", "tr", "rv", "enc", "i", "vs", "doorst", "pd", "转发":
-			prefix = forward
-		}
-		if !found || prefix == noPrefix {
+		word, rest, found := strings.Cut(strings.Replace(rest, "：", ":", 1), ":")
+		if !found {
 			return subject, first
 		}
-		subject, first = strings.TrimSpace(rest), cmp.Or(first, prefix)
+		switch strings.ToLower(strings.TrimSpace(word)) {
+		case "re", "aw", "sv", "antw", "r", "res", "odp", "ynt", "vá", "απ", "回复", "回覆", "答复":
+			first = cmp.Or(first, reply)
+		case "fw", "fwd", "wg", "tr", "rv", "enc", "i", "vs", "vb", "vl", "doorst", "pd", "ilt", "πρθ", "转发", "轉寄", "転送":
+			first = cmp.Or(first, forward)
+		case "external", "ext":
+		default:
+			return subject, first
+		}
+		subject = strings.TrimSpace(rest)
 	}
 }

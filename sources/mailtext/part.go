@@ -60,10 +60,12 @@ func (p part) isCalendar() bool {
 
 func (p part) isText() bool {
 	switch p.kind {
-	case "text/plain", "text/html", "text/enriched", "text/markdown", "message/delivery-status":
+	case "text/plain", "text/html", "text/enriched", "text/markdown", "text/csv", "message/delivery-status":
 		return true
 	case "text/rfc822-headers", "text/x-amp-html", "text/watch-html":
 		return false
+	case "application/octet-stream":
+		return p.hasExtension(".txt") || p.hasExtension(".csv")
 	}
 	return strings.HasPrefix(p.kind, "text/") && !p.attached && p.name == ""
 }
