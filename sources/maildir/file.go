@@ -2,6 +2,7 @@ package maildir
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -18,6 +19,9 @@ import (
 
 // settleTime is how long after its last write a file that looks unfinished is taken as it is.
 const settleTime = 10 * time.Second
+
+// pauseTime is how long a writer that closes the file between pieces is given to go on.
+const pauseTime = 500 * time.Millisecond
 
 var errNotAFile = errors.New("not a file")
 
@@ -112,6 +116,20 @@ func (f *mailFile) looksUnfinished(thing sources.Thing) bool {
 		boundary = boundary[:i]
 	}
 	return !bytes.Contains(f.slice(f.size-reach, reach), []byte(string(boundary)+"--"))
+}
+
+// resumes waits a moment on a file that has just stopped in the middle of a line, and reports whether it grew.
+// Such a file is often whole, so it cannot be left for later.
+func (f *mailFile) resumes(ctx context.Context) bool {
+	age := time.Since(f.modified)
+	if age < 0 || age >= pauseTime || bytes.ContainsAny(f.slice(f.size-1, 1), "\r\n") {
+		return false
+	}
+	select {
+	case <-time.After(pauseTime - age):
+	case <-ctx.Done():
+	}
+	return f.hasGrown()
 }
 
 func (f *mailFile) hasGrown() bool {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -127,6 +128,28 @@ func TestAnUnfinishedFileIsReadOnceWhole(t *testing.T) {
 	}
 	f.add("a.eml", " is late.\n--b--")
 	assert.Equal(t, []string{"slow"}, f.titles())
+}
+
+func TestAMailThatPausesInMidLineIsReadOnce(t *testing.T) {
+	f := newFolder(t)
+	synctest.Test(t, func(t *testing.T) {
+		f.add("a.eml", mail("slow")+"The flight is")
+		f.age("a.eml", 0)
+		time.AfterFunc(100*time.Millisecond, func() { f.add("a.eml", " late.\n") })
+		things := append(f.Look(t).Things, f.Look(t).Things...)
+		require.Len(t, things, 1)
+		assert.Contains(t, things[0].Text, "is late")
+	})
+}
+
+func TestAMailThatGrowsAfterItWasReadIsNotLost(t *testing.T) {
+	f := newFolder(t)
+	f.add("a.eml", mail("slow"))
+	require.Len(t, f.titles(), 1)
+	f.add("a.eml", "The flight is late.\n")
+	things := f.Look(t).Things
+	require.Len(t, things, 1)
+	assert.Contains(t, things[0].Text, "is late")
 }
 
 func TestAFileOpenForWritingWaits(t *testing.T) {

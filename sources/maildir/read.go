@@ -71,7 +71,7 @@ func (c *check) read(ctx context.Context, j job) (outcome, error) {
 	c.fileBytes += f.size
 	switch {
 	case !isMail:
-	case f.isYoung(c.req.Now) && f.looksUnfinished(thing):
+	case f.isYoung(c.req.Now) && (f.looksUnfinished(thing) || f.resumes(ctx)):
 		return unfinished, nil
 	case f.format == perhaps:
 		place, err := get[mboxPlace](ctx, c.ledger, mboxKey(path))
