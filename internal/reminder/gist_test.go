@@ -48,6 +48,19 @@ Your flight has changed | NW 402 on Monday 1 March now leaves at 14:05 instead o
 + Reminder | NW 402 is back on its original schedule.
 + Reminder | NW 402 will not depart at 14:05.
 + Your flight has changed | NW 402 is no longer delayed.
++ Reminder | NW 402 now leaves at 14:05. Checked bags travel separately.
++ Reminder | NW 402 now leaves at 14:05. The first leg is by bus.
++ Reminder | NW 402 now leaves at 14:05 on a smaller aircraft.
++ Reminder | NW 402 now leaves at 14:05. Your connection is at risk.
++ Meal service withdrawn | Reminder: NW 402 now leaves at 14:05.
++ Reminder | NW 402 now leaves at 14:05. We apologise for losing your suitcase.
++ Reminder | NW 402 now leaves at 14:05. Contact us to keep your seat.
++ Reminder | NW 402 now leaves at 14:05.\nThe crew is on strike.\nKind regards
+= Reminder about your upcoming trip | Just a friendly reminder about the schedule change. Flight NW 402 departs at 14:05 on Monday. Safe travels!
+= Don't forget: new departure time | As a reminder, your itinerary was updated and NW 402 will be departing at 14:05. We apologise for any inconvenience.
+= Reminder: schedule change for booking K7QX2M | We are writing to remind you that the departure of NW 402 has moved to 14:05. No action is needed.
+= Final reminder | In case you missed our earlier email, NW 402 leaves at 14:05 rather than 11:40. Thank you for your understanding.
+= Reminder: your flight tomorrow | Hi Sam,\nThis is a courtesy reminder: NW 402 is now scheduled for 14:05. Please plan accordingly.\nBest regards,\nNorthwind
 Delay | Your flight NW 402, scheduled for 11:40, has been delayed to 14:05.
 + Delay | Your flight NW 402 has been moved to 11:40.
 = Delay | Reminder: NW 402 now departs at 14:05.
@@ -138,10 +151,10 @@ func TestRepeatsWhateverTheNote(t *testing.T) {
 	}
 }
 
-func TestTheNoteShowsNewsBesideAReminder(t *testing.T) {
+func TestTheNoteShowsNewsInsideACourtesy(t *testing.T) {
 	told := reminder.Of(thing("Delay | NW 402 now leaves at 14:05.", sunday), "")
-	next := thing("Reminder | NW 402 now leaves at 14:05. Checked bags travel separately.", sunday)
-	assert.False(t, reminder.Of(next, "Bags will travel separately").Repeats(told))
+	next := thing("Reminder | NW 402 now leaves at 14:05. Sorry for the lack of hot meals.", sunday)
+	assert.False(t, reminder.Of(next, "There are no hot meals").Repeats(told))
 }
 
 func TestTheSameWordsMuchLaterAreNews(t *testing.T) {

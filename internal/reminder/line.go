@@ -13,8 +13,10 @@ type line struct {
 	phrase
 	values []value
 	// stems are those outside the values that a mere rewording would not bring.
-	stems, names []string
-	kinds        []string
+	stems []string
+	// owned are those that name a thing of the reader's, which even a courtesy may bring news of.
+	owned []string
+	kinds []string
 	// courtesy marks thanks, apologies and standing advice; raises, a request or a further matter.
 	courtesy, raises bool
 	// cue marks a word such as "reminder"; changes, a change of time or place.
@@ -45,7 +47,10 @@ var (
 		scheduled schedule planned set due time instead rather originally original previous old local am pm st nd rd th
 		change changed changes moved rescheduled delay delayed revised postponed pushed back expected amount payment total
 		team communicated pay waiting await awaiting held collect collection ready remain remains stays confirm confirming told heads recap coming
-		soon shortly passenger customer traveller traveler later like make sure mind keep remembering`)
+		soon shortly passenger customer traveller traveler later like make sure mind keep remembering
+		itinerary email message courtesy second last plan plans accordingly regarding safe travels regards best latest current currently details
+		effective going sent shared received earlier recent recently attention automated automatic reference`)
+	polite = lexis.NewSet("patience understanding cooperation business custom continued loyalty support help preferences account inbox")
 )
 
 // kinds gives the kinds of change by their words. All changes of time or place are one kind,
@@ -129,8 +134,8 @@ func (l *line) readWords() {
 		if lexis.Meaningful(w.Text) && (!rewording.Has(w.Text) || i <= negatedUntil) {
 			stem := strings.TrimPrefix(sign, "is ") + lexis.Stem(w.Text)
 			l.stems = append(l.stems, stem)
-			if w.Capital {
-				l.names = append(l.names, stem)
+			if l.word(i-1) == "your" && !polite.Has(w.Text) {
+				l.owned = append(l.owned, stem)
 			}
 		}
 	}

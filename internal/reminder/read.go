@@ -19,7 +19,6 @@ type reading struct {
 
 func read(t sources.Thing, note string) reading {
 	lines := []line{readLine(t.Title, t.At)}
-	lines[0].names = nil // a title's capitals mean little
 	for sentence := range lexis.Sentences(t.Text) {
 		lines = append(lines, readLines(sentence, t.At)...)
 	}
@@ -36,22 +35,14 @@ func read(t sources.Thing, note string) reading {
 	return r
 }
 
-// collectNeeds picks the words that would be news if the earlier thing lacked them. That is
-// all of them, but for courtesies and where a code or clock time pins down the event.
+// collectNeeds picks the words that would be news if the earlier thing lacked them: all but those of courtesies.
 func (r *reading) collectNeeds(lines []line, note []string) {
-	timed := r.sorts[clock] || r.sorts[date] || r.sorts[weekday] || r.sorts[place]
-	pinned := (r.sorts[clock] || r.sorts[code] && (timed || r.cue)) && (r.cue || r.changes)
-	for i, l := range lines {
-		r.needs = append(r.needs, l.kinds...)
-		restating := i == 0 || len(l.values) > 0 && r.changes || len(l.values) == 0 && r.cue && !l.isNoted(note)
-		switch {
-		case l.courtesy:
-		case pinned && restating && !l.raises:
-			r.needs = append(r.needs, l.names...)
-		default:
+	for _, l := range lines {
+		if r.needs = append(append(r.needs, l.kinds...), l.owned...); !l.courtesy || l.isNoted(note) {
 			r.needs = append(r.needs, l.stems...)
 		}
 	}
+	timed := r.sorts[clock] || r.sorts[date] || r.sorts[weekday] || r.sorts[place]
 	// "It is delayed", with no time, may be a second delay.
 	if r.changes && !timed && !r.cue {
 		r.needs = append(r.needs, "is moved to no time")
