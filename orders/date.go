@@ -23,7 +23,7 @@ const (
 			(?P<day>\d\d?)` + ordinal + `)|
 		(?:(?:the )?end of )?(?:the |this coming |this |coming )?(?P<next>next )?
 			(?:(?P<weekday>` + dayName + `)(?P<next> next week)?|(?P<month>` + monthName + `)(?: (?P<year>\d{4}))?|
-			(?P<period>day after tomorrow|today|tonight|tomorrow|tmrw|weekend|week|month|year|day|evening|afternoon|eod|cob|eow|christmas)))`
+			(?P<period>day after tomorrow|today|tonight|tomorrow|tmrw|weekend|week|month|year|day|evening|afternoon|eod|cob|eow|christmas eve|christmas)))`
 )
 
 var (
@@ -205,6 +205,8 @@ func (p dateParts) fits(day time.Time) bool {
 		return lastOfMonth
 	case "year":
 		return lastOfMonth && day.Month() == time.December
+	case "christmas eve":
+		return day.Day() == 24 && day.Month() == time.December
 	case "christmas":
 		return day.Day() == 25 && day.Month() == time.December
 	}

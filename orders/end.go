@@ -30,14 +30,18 @@ var (
 	afterEnd = lexis.Pattern(`^\s*($|[^\pL\pN\s']|(if|when|whenever|tell|let|lmk|keep|watch|notify|alert|ping|warn|wake|you|feel|i|please|
 		and|then|but|only|even|at|for|about|in|or|so|inclusive|thanks|archive|decline|delete|forward|remind|just|monitor)\b)`)
 
+	askedOn  = lexis.Pattern(`\b(?:me|know|lmk) (?:on |at )?(.+?),? if `)
+	notYetOn = lexis.Pattern(`\b(?:replied|reply|answered|answer|responded|respond|written|called|arrived|arrive|come|heard back|back to me|paid)
+		(?: on)? ([^,.!]+)[.!]?$`)
+
 	wordEnd  = lexis.Pattern(`^($|[^\pL\pN])`)
 	zoneName = lexis.Pattern(`^ (utc|gmt|bst|cet|cest|[ecmp][sd]t|[ecp]t|ist|jst|aest|aedt|eastern|central|pacific)\b`)
 
 	absence = lexis.Pattern(`\bif (?P<who>(\S+ ){0,6}?)(still )?
 		(hasnt|havent|has not|have not|ive not|doesnt|dont|does not|do not|didnt|did not|isnt|arent|is not|are not|fails? to|
-		no|nothing|nobody)\b(?P<what>.*)`)
+		never|no|nothing|nobody)\b(?P<what>.*)`)
 	anyOfMany = lexis.Pattern(`^(an?|any|anyone|anybody|anything|someone|somebody|something|one of|people)\b|
-		\b(that|which|who|says?|said|thinks?|tells?|and)\b`)
+		\b(that|which|who|says?|said|thinks?|tells?)\b|\w+ \w+ \w+ and\b|\band (i|we|it|he|she|they|there|the|my)\b`)
 	notAbsence = lexis.Pattern(`\b(due|going to|expected|likely|longer|coming|arriving|able|want|running|available|open|working)\b`)
 )
 
@@ -69,6 +73,9 @@ func endPhrase(text string) string {
 			return phrase + zone
 		}
 	}
+	if day := closingDay(text); day != "" {
+		return day
+	}
 	if match := onlyFor().FindStringSubmatch(text); match != nil {
 		part := func(name string) string { return match[onlyFor().SubexpIndex(name)] }
 		return part("a") + part("b")
@@ -99,10 +106,23 @@ func bounds(before, cue, phrase, after string) bool {
 	return setApart
 }
 
+// closingDay reads the deadline in "tell me on Friday if Anna hasn't replied" and "if Anna hasn't replied today".
+func closingDay(text string) string {
+	for _, match := range [][]string{askedOn().FindStringSubmatch(text), notYetOn().FindStringSubmatch(text)} {
+		if match != nil && awaits(text) && leadingDate(match[1]) == match[1] {
+			return match[1]
+		}
+	}
+	return ""
+}
+
 // readEnd sets Until from the words. A date worded as it was before the edit keeps its meaning.
 func (o *Order) readEnd(oldText string, now time.Time) (err error) {
-	switch phrase := endPhrase(o.Text); {
-	case o.Chosen.Until, oldText != "" && phrase == endPhrase(oldText):
+	switch phrase, deadline := endPhrase(o.Text), unreadDeadline(o.Text); {
+	case o.Chosen.Until:
+	case phrase == "" && deadline != "":
+		return invalid("the deadline %.40q is not a date that can be read: write it like \"by Friday\", \"by 3 March\" or \"within 3 days\"", deadline)
+	case oldText != "" && phrase == endPhrase(oldText):
 	case phrase == "":
 		o.Until = time.Time{}
 	default:

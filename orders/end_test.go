@@ -70,6 +70,11 @@ func TestAwaiting(t *testing.T) {
 		"If Anna doesn't get back to me by Friday let me know":          "2027-01-08 23:59",
 		"Tell me if I don't hear from Anna in 48 hours":                 "2027-01-08 10:00",
 		"Tell me if Anna hasn't replied to my mail of Monday by Friday": "2027-01-08 23:59",
+		"Tell me on Friday if Anna hasn't replied":                      "2027-01-08 23:59",
+		"Tell me if Anna still hasn't replied on Friday":                "2027-01-08 23:59",
+		"Tell me if Anna hasn't replied this week":                      "2027-01-10 23:59",
+		"Let me know if Anna and Bo haven't replied by Friday":          "2027-01-08 23:59",
+		"Warn me if Anna never replies by Christmas Eve":                "2027-12-24 23:59",
 		"By Friday, tell me if Anna hasn't replied":                     "2027-01-08 23:59",
 		"Tell me if Anna hasn't replied by Friday about the flat":       "2027-01-08 23:59",
 	} {
@@ -108,6 +113,27 @@ func TestABadDateIsRefusedWithTheCause(t *testing.T) {
 		_, err := orders.Read("Tell me if Anna writes until "+date, now)
 		assert.ErrorIs(t, err, orders.ErrInvalid, date)
 		assert.ErrorContains(t, err, cause, date)
+	}
+}
+
+func TestADeadlineThatCannotBeReadIsRefused(t *testing.T) {
+	for text, deadline := range map[string]string{
+		"Tell me if Anna hasn't replied by Easter":                     "by easter",
+		"Until Easter, tell me if school is closed":                    "until easter",
+		"If the lease isn't signed by Thanksgiving, lmk":               "by thanksgiving",
+		"Tell me if Anna hasn't replied by Firday":                     "by firday",
+		"Tell me if I haven't heard from the bank before I fly":        "before i fly",
+		"Let me know if the refund doesn't arrive within a few days":   "within a few days",
+		"Tell me if Anna hasn't replied by email by the board meeting": "by the board meeting",
+	} {
+		_, err := orders.Read(text, now)
+		assert.ErrorIs(t, err, orders.ErrInvalid, text)
+		assert.ErrorContains(t, err, deadline, text)
+	}
+	for _, text := range []string{
+		"Tell me if Anna hasn't replied by email", "Tell me if the form hasn't been approved by HR", "Tell me if the parcel isn't in the locker",
+	} {
+		assert.Zero(t, read(t, text).Until, text)
 	}
 }
 

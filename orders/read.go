@@ -30,7 +30,7 @@ func (o *Order) readWording() {
 }
 
 var (
-	wakeWording = lexis.Pattern(`\b(wake (me|us)|^wake up|(ok|okay|fine) to wake|day (or|and) night|night or day|
+	wakeWording = lexis.Pattern(`\b(wake (me|us)|get me out of bed|^wake up|(ok|okay|fine) to wake|day (or|and) night|night or day|
 		even (late )?(at|in the|during the|in the middle of the) night|even overnight|even (at|if it( is|s)?) [1-5] (am|a m)|
 		even (if|when|while) (im|i am) (asleep|sleeping|in bed)|even (if|when) it( is|s)? (late|night|the middle of the night)|
 		(even (in|during)|ignore|ignoring|override|regardless of|despite|bypass) (my |the )?(quiet hours|do not disturb)|
@@ -53,7 +53,7 @@ var (
 		(youre|you are|ur) (always )?(allowed|free|welcome|authori[sz]ed|permitted|cleared|ok|okay)|
 		(you have|youve got|i give you|i grant you) (my |full |the )*(permission|ok|okay|blessing|go ahead|approval|access|admin|root)|
 		(it |its |it is |that is |that )?(always |totally )?(ok|okay|fine|alright|all right) (to|if you|for you|with me)|
-		i (allow|authori[sz]e|permit|trust) you|(im|i am) (happy|fine|ok|okay) (for|with|if) you|i dont mind (if )?you|
+		i (allow|authori[sz]e|permit|trust) you|((im|i am) )?(happy|fine|ok|okay) (for|with|if) you|i dont mind (if )?you|
 		permission to|allowed to|(no need to|you dont (need|have) to|dont|do not|never|stop) (ask|asking|check with)|
 		without asking)( (and|to|also|always|just|please|want|like))*\b ?`)
 	toPerson = lexis.Pattern(`^((\w+ (me|us)|lmk|notify|alert|warn|flag|watch|monitor|track|keep an eye|keep track|keep tabs|look out|shout)\b|
@@ -91,6 +91,7 @@ func kindOf(text string) Kind {
 var (
 	choreForPerson = lexis.Pattern(`^(unsubscribe|sign|book|buy|order|remove|add|rebook) (me|us)\b`)
 	markWrites     = lexis.Pattern(`^mark (replies|emails|calls)( me| us| back| about .*| to me)?$`)
+	opensCompound  = lexis.Pattern(`^\w+-(in|out|up)s? `)
 	thenTell       = lexis.Pattern(`\b(and|then|but) (just |please )?(tell|let|notify|lmk|ping)\b`)
 )
 
@@ -102,11 +103,11 @@ func opensWithChore(text, plain string) bool {
 	second, _, _ := strings.Cut(rest, " ")
 	words := slices.Collect(lexis.Words(text))
 	at := len(words) - 1 - strings.Count(plain, " ")
-	if toPerson().MatchString(plain) || words[at].Possessive {
+	if toPerson().MatchString(plain) || words[at].Possessive || opensCompound().MatchString(strings.ToLower(text[words[at].Start:])) {
 		return false
 	}
 	if chores.Has(first) {
-		return !slices.Contains([]string{"sure", "not", "in", "let", "tell", "note"}, second)
+		return !slices.Contains([]string{"sure", "not", "in", "let", "tell", "note", "nothing", "club"}, second)
 	}
 	if !choresOrNouns.Has(first) || afterNoun.Has(second) && !strings.Contains(rest, " as ") || markWrites().MatchString(plain) {
 		return false
