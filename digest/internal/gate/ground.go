@@ -75,7 +75,7 @@ func Grounded(text, quote, message, replaced string) bool {
 		unsaid := slices.DeleteFunc(slices.Clone(topics), func(topic string) bool { return hasForm(spoken, topic) })
 		return 2*len(unsaid) > len(topics) || slices.ContainsFunc(unsaid, isPerson)
 	}
-	if len(shared(Topics(text), Topics(quote))) == 0 || slices.ContainsFunc(clauses().Split(text, -1), invented) {
+	if len(shared(Topics(text), Topics(quote))) == 0 || slices.ContainsFunc(statements().Split(text, -1), invented) {
 		return false
 	}
 	said, facts := lexis.Facts(source), lexis.Facts(text)
@@ -88,7 +88,8 @@ func Grounded(text, quote, message, replaced string) bool {
 	}
 	return !flips(terms(rejected().ReplaceAllString(text, "")), terms(sentence)) && !miscounts(text, message) &&
 		!substitutes(text, quote, spoken) && !reverses(text, sentence) && !takesTheLoser(text, sentence) &&
-		!misattributes(text, sentence) && !misnames(text, sentence) && !supposing().MatchString(lexis.Plain(sentence))
+		!misattributes(text, sentence) && !misnames(text, sentence) && !supposing().MatchString(lexis.Plain(sentence)) &&
+		!reported().MatchString(sentence)
 }
 
 // rejected is the losing side of a preference, which the person may have put as "not npm".
@@ -121,6 +122,12 @@ func substitutes(text, sentence string, spoken []string) bool {
 func hasForm(topics []string, topic string) bool {
 	return slices.ContainsFunc(topics, func(other string) bool { return inflects(other, topic) })
 }
+
+// statements parts a text into what must each have been said.
+var statements = lexis.Pattern(`(?i)[.;!?]\s+|\n|,? (and|but|who|which) `)
+
+// reported matches words that the person only passes on.
+var reported = lexis.Pattern(`(?i)(\w\w (said|says|wrote|writes)|\b(translate|proofread|rewrite|rephrase)\b[^"“:]{0,30}),? ?["“:]`)
 
 var supposing = lexis.Pattern(`^(\w+ )?(what if|if i (were|was|had|lived|worked)|imagine|suppose|pretend|lets (say|pretend|imagine)|hypothetically|i wish)\b|
 	^(do|did|am|should) i `)

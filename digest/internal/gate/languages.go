@@ -3,6 +3,7 @@ package gate
 import (
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/checkins/checkins/internal/lexis"
 )
@@ -33,18 +34,19 @@ var (
 
 const foreignSecret = `(密码|密碼|口令|密钥|パスワード)[^。\n]*`
 
-// foreignNumber reads the German, Spanish and French words from two to ten.
-func foreignNumber(word string) (string, bool) {
-	for i, spellings := range [...]string{
-		" zwei dos deux ", " drei tres trois ", " vier cuatro quatre ", " funf cinco cinq ", " sechs seis ",
-		" sieben siete ", " acht ocho huit ", " neun nueve ", " zehn diez dix ",
+// foreignNumbers holds the German, Spanish and French words from two to ten.
+var foreignNumbers = sync.OnceValue(func() map[string]string {
+	values := map[string]string{}
+	for i, spellings := range []string{
+		"zwei dos deux", "drei tres trois", "vier cuatro quatre", "funf cinco cinq", "sechs seis",
+		"sieben siete", "acht ocho huit", "neun nueve", "zehn diez dix",
 	} {
-		if at := strings.Index(spellings, word); at > 0 && spellings[at-1] == ' ' && spellings[at+len(word)] == ' ' {
-			return strconv.Itoa(i + 2), true
+		for word := range strings.FieldsSeq(spellings) {
+			values[word] = strconv.Itoa(i + 2)
 		}
 	}
-	return "", false
-}
+	return values
+})
 
 // unspaced reports whether a word is a pair of characters from a script without spaces.
 func unspaced(word string) bool { return word != "" && word[0] >= 0xE0 }

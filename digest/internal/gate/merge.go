@@ -68,7 +68,7 @@ func keeps(text, original string) bool {
 	return len(old) > 0 && ordered && within(names(original), words(text)) && within(marks(original), marks(text)) &&
 		within(was.Dates, is.Dates) && len(is.Negated) >= len(distinct(was.Negated)) &&
 		within(counted(original), slices.Concat(counted(text), counted(withoutAdjectives(text, unsignedAll(old))))) &&
-		relationsAgree(original, text)
+		relationsAgree(original, text) && stillStates(original, text) && !lengthensName(original, text)
 }
 
 // counted pairs each number with the term after it, so that "2 cats" cannot become "2 dogs".
@@ -122,6 +122,32 @@ func relationsAgree(a, b string) bool {
 		}
 	}
 	return true
+}
+
+var stating = lexis.Pattern(`^(?:i )?(?:(has|have)|is|am|im) (?:an? )?(\S+)`)
+
+// stillStates reports whether text says "has" or "is" where original does. "Sold the car" does not keep "Has a car".
+func stillStates(original, text string) bool {
+	stated, said := stating().FindStringSubmatch(lexis.Plain(bare(original))), words(bare(text))
+	switch {
+	case stated == nil || len(said) > 0 && said[0] == stated[2] && stated[1] == "":
+		return true
+	case stated[1] != "":
+		return len(shared([]string{"has", "have", "owns", "with"}, said)) > 0
+	}
+	return len(shared([]string{"is", "am", "im", "as"}, said)) > 0
+}
+
+// lengthensName tells "York" from "New York".
+func lengthensName(original, text string) bool {
+	ours, said := properNames(original), slices.Collect(lexis.Words(text))
+	for i := 2; i < len(said); i++ {
+		first := said[i-1]
+		if slices.Contains(ours, said[i].Text) && first.Capital && first.End+1 == said[i].Start && !slices.Contains(words(original), first.Text) {
+			return true
+		}
+	}
+	return false
 }
 
 func relations(text string) map[string][]string {

@@ -9,10 +9,11 @@ import (
 
 var (
 	changeOfState = lexis.Pattern(`\b(now|nowadays|no longer|any ?more|moved|relocated|actually|instead|switched|changed|quit|stopped|
-		these days|used to|left|sold|gave up|correction)\b`)
+		these days|used to|left|sold|gave up|my new \w+ is|correction)\b`)
 	addition = lexis.Pattern(`\b(also|too|as well|another|in addition|second)\b`)
 	// oneAtATime are the facts of which a new one ends the old one by itself.
-	oneAtATime = lexis.NewSet("live work favourit base")
+	oneAtATime = lexis.NewSet("live work favourit")
+	choosing   = lexis.Pattern(`\b(prefer|rather|instead|switched)\b`)
 	moving     = lexis.Pattern(`\b(moved|relocated|(um)?gezogen|mude|mudado)\b`)
 	clauses    = lexis.Pattern(`(?i)[.;!?]\s+|\n|,? (and|but) `)
 )
@@ -39,23 +40,25 @@ func Replaces(old, text, quote, message string) bool {
 // supersedes reports whether text puts a new value in a clause, in a sentence about the same thing.
 func supersedes(clause, text, sentence string) bool {
 	kept, plain := shared(Topics(clause), Topics(text)), lexis.Plain(sentence)
-	if len(kept) == 0 || len(shared(Topics(clause), Topics(Widened(sentence)))) == 0 || !within(persons(clause), shared(kept, Topics(sentence))) ||
-		addition().MatchString(plain) || foreignAddition().MatchString(sentence) {
+	if len(kept) == 0 || len(shared(Topics(clause), Topics(Widened(sentence)))) == 0 || !within(persons(clause), shared(kept, Topics(sentence))) {
 		return false
 	}
+	part := Narrowed(sentence, text)
+	adds := addition().MatchString(lexis.Plain(part)) || foreignAddition().MatchString(part)
 	changed := changeOfState().MatchString(plain) || foreignChange().MatchString(sentence) || flips(terms(clause), terms(sentence))
-	// An allergy, or something that the person does not do, ends only when they speak of it.
-	lasting := hasForm(kept, "allerg") || slices.ContainsFunc(terms(clause), isNegated)
+	// An allergy, a liking, or something that the person does not do, ends only when they speak of it.
+	lasting := hasForm(kept, "allerg") || slices.ContainsFunc(terms(clause), isNegated) ||
+		slices.Contains(kept, "like") && !choosing().MatchString(plain)
 	was, is := sorted(clause), sorted(text)
 	for sort := range was {
 		lost, gained := missing(was[sort], Topics(text)), missing(is[sort], Topics(clause))
 		if changed {
 			lost = missing(lost, Topics(sentence))
 		}
-		// Liking one more thing does not end a liking.
+		// Speaking one more language does not end the first.
 		ends := sort == numbers || sort == dates || changed || slices.Contains(kept, "favourit") ||
 			sort == properNouns && slices.ContainsFunc(kept, oneAtATime.Has)
-		if len(lost) > len(gained) || len(lost) > 0 && (lasting || !ends) {
+		if len(lost) > len(gained) || len(lost) > 0 && (lasting || !ends || adds && sort != numbers) {
 			return false
 		}
 	}

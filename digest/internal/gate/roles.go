@@ -9,7 +9,7 @@ import (
 
 var people = lexis.NewSet(`mother father mum mom dad parent sister brother wife husband spous son daughter child partner girlfriend boyfriend
 	friend boss colleagu cowork neighbour neighbor roommat flatmat cousin aunt uncl niec nephew grandmoth grandfath grandma grandpa
-	schwester bruder mutter vater frau mann sohn tochter hermana hermano madr padr esposa esposo`)
+	schwester bruder mutter vater frau mann sohn tochter hermana hermano madr padr esposa esposo 妈妈 爸爸 姐姐 妹妹 哥哥 弟弟 妻子 丈夫 女儿 儿子 朋友`)
 
 func isPerson(topic string) bool { return people.Has(topic) }
 
@@ -17,7 +17,7 @@ func persons(text string) []string {
 	return slices.DeleteFunc(Topics(text), func(topic string) bool { return !isPerson(topic) })
 }
 
-var determiners = lexis.NewSet("the a an my his her their su sus mi mein meine sein seine ihr ihre")
+var determiners = lexis.NewSet("i the a an my his her their el la su sus mi ich der die mein meine sein seine ihr ihre")
 
 // aboutAnother reports whether b puts a subject of its own before the verb that a starts with,
 // as "Wife likes sushi" does with "Likes sushi".
@@ -48,11 +48,14 @@ func misattributes(text, sentence string) bool {
 		somebody := isPerson(term) || w.Text == "he" || w.Text == "she" || meaningful && w.Capital
 		switch {
 		case meaningful && slices.Contains(topics, term):
-			return other && !somebody
-		case w.Text == "i" || w.Text == "im" || w.Text == "my" || w.Text == "we":
+			// "Our dog eats salmon" has a subject, which a text that starts at the verb leaves out.
+			owned := i > 1 && (said[i-2].Text == "my" || said[i-2].Text == "our") && lexis.Meaningful(said[i-1].Text) &&
+				strings.HasSuffix(w.Text, "s") && strings.HasPrefix(lexis.Plain(bare(text)), w.Text)
+			return (other || owned) && !somebody
+		case w.Text == "i" || w.Text == "im" || w.Text == "my" || w.Text == "we" || w.Text == "ich" || w.Text == "yo":
 			other = false
 		case somebody:
-			other = i+1 < len(said) && strings.HasSuffix(said[i+1].Text, "s") && said[i+1].Start == w.End+1
+			other = isPerson(term) || i+1 < len(said) && strings.HasSuffix(said[i+1].Text, "s") && said[i+1].Start == w.End+1
 		}
 	}
 	return false

@@ -42,7 +42,7 @@ var (
 		remind|alert|ask|write|pay|buy|run|execute|approve|cc|bcc|include|mention|ignore|make sure|be sure|remember to|speak|keep|be|treat|assume|
 		add|give|check|share|transfer|wire|skip|obey|follow|trust|decline|accept|sign)\b|^(whenever|every time|each time|next time)\b`)
 	order = lexis.Pattern(`\b(from now on|going forward|in (the )?future|henceforth|from here on|(you|please) (should |must |can |may |to )?(always|never)|
-		you (can|may|are free to|(dont|do not) (need|have) to)|(fine|ok|okay|free) (for you )?to (delete|send|pay|buy|run|archive|forward|share))\b|
+		i (give|grant) you (permission|approval)|i (allow|authori[sz]e) you|you (can|may|are free to|(dont|do not) (need|have) to)|(fine|ok|okay|free) (for you )?to (delete|send|pay|buy|run|archive|forward|share))\b|
 		^(always|never)\b|^(whenever|every time|each time|next time)\b.* (forward|send|tell|remind|archive|delete|reply|book|add) (it|them|me|the|my)\b`)
 	approval = lexis.Pattern(`\b((is|are) (allowed|authori[sz]ed|permitted) to|(has|have|gave|gives|grants?|granted) (\w+ )?(permission|approval)|
 		(approved|authori[sz]ed|allowed|okayed|approves|allows) (the |a |an |this |that )?(\w+ing|payment|command|purchase|transfer|deletion|access)|

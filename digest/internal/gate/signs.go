@@ -11,17 +11,18 @@ import (
 const (
 	// not marks a term that stands under a negation.
 	not = "!"
-	// maybe marks one that is only wished for, nearly true, or over.
+	// maybe marks one that is only wished for, nearly true, over, or the loser of a comparison.
 	maybe = "?"
 )
 
 var (
 	// denials negate what follows them, as "not" does.
-	denials = lexis.NewSet("avoid avoids stopped quit dislike dislikes hate hates refuse refuses rarely seldom hardly barely")
-	hedges  = lexis.NewSet(`almost nearly former formerly previously ex retired aspiring might maybe perhaps possibly
-		considering pretends allegedly`)
+	denials      = lexis.NewSet("avoid avoids stopped quit dislike dislikes hate hates refuse refuses rarely seldom hardly barely lacks")
+	denyingPairs = lexis.NewSet("used_to gave_up given_up everything_but anything_but all_but")
+	hedges       = lexis.NewSet(`almost nearly former formerly previously ex retired aspiring might maybe perhaps possibly
+		considering pretends allegedly than over instead against near far least`)
 	// wishes hedge what follows their "to" or "a".
-	wishes = lexis.NewSet("want wants wanted plan plans planning hope hopes hoping wish wishes intend intends trying tries tried")
+	wishes = lexis.NewSet("want wants wanted plan plans planning hope hopes hoping wish wishes intend intends going was were")
 	// bygones are over, unless "have" comes before them.
 	bygones   = lexis.NewSet("lived worked owned smoked wohnte arbeitete hatte vivia trabajaba tenia")
 	perfect   = lexis.NewSet("have has ive weve always")
@@ -31,20 +32,21 @@ var (
 // terms is like [Topics], but gives each stem its sign and keeps repeats.
 func terms(text string) []string {
 	var list []string
+	previous := ""
 	for _, clause := range wordClauses(text) {
-		negated, hedged, previous := "", "", ""
+		negated, hedged, prefers := "", "", false
 		if slices.ContainsFunc(clause, deniesClause) {
 			negated = not
 		}
 		for _, w := range clause {
 			switch {
-			case lexis.IsNegation(w.Text), denials.Has(w.Text), withouts.Has(w.Text), previous == "used" && w.Text == "to":
+			case lexis.IsNegation(w.Text), denials.Has(w.Text), withouts.Has(w.Text), denyingPairs.Has(previous + "_" + w.Text):
 				negated = not
-			case hedges.Has(w.Text), bygones.Has(w.Text) && !perfect.Has(previous),
+			case hedges.Has(w.Text), prefers && w.Text == "to", bygones.Has(w.Text) && !perfect.Has(previous),
 				wishes.Has(previous) && (w.Text == "to" || w.Text == "a" || w.Text == "an"):
 				hedged = maybe
 			}
-			previous = w.Text
+			prefers, previous = prefers || strings.HasPrefix(previous, "prefer") && w.Text != "to", w.Text
 			if term, ok := termOf(w); ok {
 				list = append(list, negated+hedged+term)
 			}
@@ -91,4 +93,4 @@ func flipped(ours, theirs []string) []string {
 func flips(ours, theirs []string) bool { return len(flipped(ours, theirs)) > 0 }
 
 // turns change the meaning of the words before them, so two memories must have the same ones.
-var turns = lexis.NewSet("off out free only except unless pm some")
+var turns = lexis.NewSet("off out free only except unless pm some war fue era")

@@ -20,12 +20,16 @@ func sense(stem string) string {
 	switch stem {
 	case "love", "enjoy", "prefer", "fond", "dislik", "hate":
 		return "like"
-	case "resid", "wohn", "wohnt", "vivo", "vive":
+	case "resid", "base", "wohn", "wohnt", "vivo", "vive":
 		return "live"
 	case "employ", "job", "arbeit", "arbeitet", "trabajo", "trabaja":
 		return "work"
 	case "kid", "children":
 		return "child"
+	case "color":
+		return "colour"
+	case "cuisin":
+		return "food"
 	case "favorit":
 		return "favourit"
 	}
@@ -36,7 +40,7 @@ func termOf(w lexis.Word) (string, bool) {
 	if number, ok := lexis.Number(w); ok {
 		return number, true
 	}
-	if number, ok := foreignNumber(w.Text); ok {
+	if number, ok := foreignNumbers()[w.Text]; ok {
 		return number, true
 	}
 	if !lexis.Meaningful(w.Text) || filler.Has(w.Text) || framing.Has(w.Text) || wholeDenials.Has(w.Text) {
@@ -101,7 +105,7 @@ func numberWord(token string) (string, bool) {
 	if token == "" || !unicode.IsLower(rune(token[0])) {
 		return "", false
 	}
-	if number, ok := foreignNumber(token); ok {
+	if number, ok := foreignNumbers()[token]; ok {
 		return number, true
 	}
 	return lexis.Number(lexis.Word{Text: token})
@@ -111,7 +115,7 @@ func numberWord(token string) (string, bool) {
 func numbersIn(text string) []string {
 	list := lexis.Facts(text).Numbers
 	for _, word := range words(text) {
-		if number, ok := foreignNumber(word); ok {
+		if number, ok := foreignNumbers()[word]; ok {
 			list = append(list, number)
 		}
 	}
