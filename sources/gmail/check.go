@@ -3,11 +3,10 @@ package gmail
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
 	"time"
 
 	"github.com/checkins/checkins/internal/googleapis"
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -39,21 +38,17 @@ type check struct {
 	req    sources.Request
 	cursor cursor
 	page   sources.Page
-	// unfinished says that more mail is to be found or read, and pause when to go on.
-	unfinished bool
-	pause      time.Duration
 }
 
 // Check implements [sources.TriggerSource]. With nothing new it makes one request.
 // Mail that it cannot read at once waits in the source's records, and is read at the pace of
 // Gmail's quota: first what has just arrived, then what holds req.Words, then the oldest.
 func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, error) {
-	c := check{Source: s, req: req}
-	if req.Cursor != "" {
-		if err := json.Unmarshal([]byte(req.Cursor), &c.cursor); err != nil {
-			return sources.Page{}, fmt.Errorf("the stored position in the mailbox is damaged: %w", err)
-		}
+	at, err := sourcekit.Cursor(req, cursor{})
+	if err != nil {
+		return sources.Page{}, err
 	}
+	c := check{Source: s, req: req, cursor: at}
 	calls, cancel := context.WithTimeout(ctx, workTime(ctx))
 	defer cancel()
 	from := c.unsynced()
@@ -74,9 +69,7 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 	if err := ctx.Err(); err != nil {
 		return sources.Page{}, err
 	}
-	next, err := json.Marshal(c.cursor)
-	c.page.Cursor, c.page.More, c.page.Rest = string(next), c.unfinished, c.pause
-	return c.page, err
+	return sourcekit.Finish(c.page, c.cursor)
 }
 
 // workTime ends the calls to Gmail early enough that what they read can still be returned.
@@ -100,17 +93,28 @@ func (c *check) work(ctx, calls context.Context, q *queue) error {
 			return err
 		}
 	}
-	batch, err := q.next(ctx, readsPerMinute-c.cursor.Reads)
+	batch, err := q.next(ctx)
 	if err != nil {
 		return err
 	}
 	if err := c.read(calls, q, batch); err != nil {
 		return err
 	}
-	if c.cursor.Reads += len(batch); q.empty() {
+	c.cursor.Reads += len(batch)
+	switch {
+	case q.empty():
 		c.cursor.Backlog = nil
-	} else if c.unfinished = true; c.cursor.Reads >= readsPerMinute {
-		c.pause = max(c.pause, c.cursor.Minute.Add(time.Minute).Sub(c.req.Now))
+	case q.stuck(): // It is tried again with the next check, and is not worth one of its own.
+	case c.cursor.Reads+bulkPage > readsPerMinute:
+		c.goOnAfter(c.cursor.Minute.Add(time.Minute).Sub(c.req.Now))
+	default:
+		c.goOnAfter(0)
 	}
 	return q.save(&c.page)
+}
+
+// goOnAfter asks for another Check. The pause is all that keeps the pace, so a look on request,
+// which does not wait, reads on until Gmail itself asks for one.
+func (c *check) goOnAfter(pause time.Duration) {
+	c.page.More, c.page.Rest = true, max(c.page.Rest, pause)
 }

@@ -85,18 +85,34 @@ func TestAMailThatAlwaysFailsHoldsUpNothing(t *testing.T) {
 	id := a.receive("Broken")
 	a.Fail(googletest.Fault{ID: id, Status: 500})
 	assert.Empty(t, a.step(t).Things)
-	_, err := a.Check(t.Context())
-	require.ErrorContains(t, err, "500")
+	assert.Zero(t, a.Look(t).Rest)
 
 	a.receive("Fine")
-	assert.Equal(t, []string{"Fine"}, a.step(t).Titles())
+	assert.Equal(t, []string{"Fine"}, a.Look(t).Titles())
 
 	a.Advance(2 * time.Hour)
+	assert.Len(t, a.Look(t).Gaps, 1)
+	assert.Empty(t, a.Look(t).Gaps)
+
+	a.Advance(3 * day)
 	things := a.Look(t).Things
 	require.Len(t, things, 1)
 	assert.Equal(t, id, things[0].ID)
 	assert.NotEmpty(t, things[0].Problem)
 	assert.Empty(t, a.Records)
+}
+
+func TestHoursWithoutAnyMailHandedOverLoseNone(t *testing.T) {
+	a := watched(t, gmail.Options{})
+	want := a.receiveMany(8, "Mail")
+	a.Fail(googletest.Fault{Call: googletest.GetMessage, Status: 503})
+	for range 5 {
+		_, err := a.Drain(t.Context())
+		require.ErrorContains(t, err, "503")
+		a.Advance(time.Hour)
+	}
+	a.Mend()
+	assert.Equal(t, want, a.Look(t).Titles())
 }
 
 func TestRandomTroubleLosesNothing(t *testing.T) {

@@ -46,7 +46,7 @@ func (c *check) find(ctx context.Context, from time.Time) ([]mail, error) {
 		return nil, err
 	}
 	if err != nil {
-		c.unfinished, c.pause = true, failurePause
+		c.goOnAfter(failurePause)
 	}
 	return found, nil
 }
@@ -71,7 +71,7 @@ func (c *check) followHistory(ctx context.Context) (found []mail, err error) {
 		}
 		call.PageToken(page.NextPageToken)
 	}
-	c.unfinished = true
+	c.goOnAfter(0)
 	return found, nil
 }
 
@@ -128,7 +128,7 @@ func (c *check) followListing(ctx context.Context) (found []mail, err error) {
 			return found, nil
 		}
 	}
-	c.unfinished = true
+	c.goOnAfter(0)
 	return found, nil
 }
 

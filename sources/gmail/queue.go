@@ -2,13 +2,13 @@ package gmail
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -29,6 +29,9 @@ type mail struct {
 	Refiled bool `json:"refiled,omitempty"`
 	// Failing is when Gmail first failed to hand it over.
 	Failing time.Time `json:"failing,omitzero"`
+	// Retried says that it has failed again, and Told that the person has heard of it.
+	Retried bool `json:"retried,omitempty"`
+	Told    bool `json:"told,omitempty"`
 }
 
 // mailKey sorts by age, as Gmail's ids are rising hexadecimal numbers.
@@ -87,13 +90,9 @@ func (q *queue) load(ctx context.Context) error {
 	return nil
 }
 
-func (q *queue) decode(key string, value []byte) error {
-	var m mail
-	if err := json.Unmarshal(value, &m); err != nil {
-		return fmt.Errorf("the stored list of unread mail is damaged: %w", err)
-	}
-	q.waiting[key] = m
-	return nil
+func (q *queue) decode(key string, value []byte) (err error) {
+	q.waiting[key], err = sourcekit.Decode[mail](value)
+	return err
 }
 
 // stillWaiting returns those of the keys whose mail has yet to be read, and loads it.
@@ -121,6 +120,16 @@ func (q *queue) stillWaiting(ctx context.Context, keys []string) ([]string, erro
 func (q *queue) long() bool  { return q.hidden || len(q.waiting) > bulkPage }
 func (q *queue) empty() bool { return !q.hidden && len(q.waiting) == 0 }
 
+// stuck reports whether all that waits is a few mails that have failed more than once.
+func (q *queue) stuck() bool {
+	for _, m := range q.waiting {
+		if !m.Retried {
+			return false
+		}
+	}
+	return !q.hidden && len(q.waiting) < outage
+}
+
 // pullForward puts the mail with these ids ahead, in their order, after a page of what already is.
 func (q *queue) pullForward(ctx context.Context, ids []string) (err error) {
 	keys := make([]string, len(ids))
@@ -131,17 +140,16 @@ func (q *queue) pullForward(ctx context.Context, ids []string) (err error) {
 	return err
 }
 
-// next picks a small page of what is ahead, or else a full one of the oldest. room is what is left of
-// the minute's reads; a few more are kept back for what is ahead.
-func (q *queue) next(ctx context.Context, room int) ([]mail, error) {
-	n := min(len(q.ahead), smallPage, max(0, room+2*smallPage))
+// next picks a small page of what is ahead, or else a full one of the oldest.
+func (q *queue) next(ctx context.Context) ([]mail, error) {
+	n := min(len(q.ahead), smallPage)
 	keys, err := q.stillWaiting(ctx, q.ahead[:n])
 	if err != nil {
 		return nil, err
 	}
-	if q.ahead = slices.Concat(keys, q.ahead[n:]); len(keys) == 0 && room > 0 {
+	if q.ahead = slices.Concat(keys, q.ahead[n:]); len(keys) == 0 {
 		keys = slices.Sorted(maps.Keys(q.waiting))
-		keys = keys[:min(len(keys), bulkPage, room)]
+		keys = keys[:min(len(keys), bulkPage)]
 	}
 	batch := make([]mail, len(keys))
 	for i, key := range keys {
@@ -174,11 +182,9 @@ func (q *queue) save(page *sources.Page) error {
 		page.Delete = q.removed
 	}
 	for _, key := range slices.Sorted(maps.Keys(q.changed)) {
-		value, err := json.Marshal(q.waiting[key])
-		if err != nil {
+		if err := sourcekit.Put(page, key, q.waiting[key]); err != nil {
 			return err
 		}
-		page.Put = append(page.Put, sources.Record{Key: key, Value: value})
 	}
 	if len(q.ahead) > 0 && !q.empty() {
 		ahead := strings.Join(q.ahead[:min(len(q.ahead), maxAhead)], " ")

@@ -43,8 +43,6 @@ type result struct {
 	// received is false for mail that is not watched, or no longer exists.
 	received bool
 	err      error
-	// untried says that the error is not this mail's own.
-	untried bool
 }
 
 // readAll returns a result for each id. After an error that would meet every mail, it tries no more.
@@ -55,7 +53,7 @@ func (r reader) readAll(ctx context.Context, ids []string) []result {
 	for i, id := range ids {
 		group.Go(func() error {
 			if going.Err() != nil {
-				results[i] = result{err: context.Cause(going), untried: true}
+				results[i] = result{err: context.Cause(going)}
 			} else if results[i] = r.read(ctx, id); endsReading(results[i].err) {
 				return results[i].err
 			}

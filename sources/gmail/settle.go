@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/checkins/checkins/sources"
@@ -12,12 +13,15 @@ import (
 const (
 	// failurePause is the rest after a page on which some mail could not be read.
 	failurePause = 5 * time.Second
-	// patience is how long Gmail may fail on one mail before it is listed as unreadable.
-	patience = time.Hour
+	// The person is told of a mail that has failed for patience, and it is tried until giveUpAfter.
+	patience    = 2 * time.Hour
+	giveUpAfter = 3 * 24 * time.Hour
+	// outage is how many mails of a page must fail for the fault to be Gmail's rather than theirs.
+	outage = 5
 )
 
-// read puts a batch on the page. What fails stays in the queue, and the failure
-// becomes the Check's only when there is no progress to keep.
+// read puts a batch on the page. What fails stays in the queue. A refusal or an outage
+// becomes the Check's error, but only when there is no progress to keep.
 func (c *check) read(ctx context.Context, q *queue, batch []mail) error {
 	ids := make([]string, len(batch))
 	for i, m := range batch {
@@ -25,7 +29,7 @@ func (c *check) read(ctx context.Context, q *queue, batch []mail) error {
 	}
 	r := reader{Source: c.Source, address: c.cursor.Address, zone: c.req.Zone}
 	var failure, refusal error
-	progress := q.arrived > 0
+	var failed []mail
 	for i, got := range r.readAll(ctx, ids) {
 		switch m := batch[i]; {
 		case got.err == nil:
@@ -35,28 +39,39 @@ func (c *check) read(ctx context.Context, q *queue, batch []mail) error {
 			q.remove(m)
 		case endsReading(got.err):
 			refusal = cmp.Or(refusal, got.err)
-		case got.untried:
-			failure = cmp.Or(failure, got.err)
-		case m.Failing.IsZero():
-			m.Failing, failure, progress = c.req.Now.UTC(), got.err, true
-			q.putBack(m)
-		case c.req.Now.Sub(m.Failing) > patience:
-			c.page.Things = append(c.page.Things, r.unreadable(m.ID, m.Failing, "Gmail has failed for an hour to hand over this mail"))
+		case m.Told && c.isHopeless(m):
+			c.page.Things = append(c.page.Things, r.unreadable(m.ID, m.Failing, "Gmail has failed for three days to hand over this mail"))
 			q.remove(m)
 		default:
-			failure = got.err
-			q.putBack(m)
+			failure, failed = got.err, append(failed, m)
 		}
 	}
-	if len(q.removed) == 0 && (refusal != nil || failure != nil && !progress) {
+	isFresh := func(m mail) bool { return m.Failing.IsZero() }
+	down := len(failed) >= outage && q.arrived == 0 && !slices.ContainsFunc(failed, isFresh) && !c.isHopeless(failed[0])
+	if len(q.removed) == 0 && (refusal != nil || down) {
 		return cmp.Or(refusal, failure)
 	}
+	for _, m := range failed {
+		q.putBack(c.noteFailure(m))
+	}
 	if retry, ok := errors.AsType[*sources.RetryError](refusal); ok {
-		c.pause = max(c.pause, retry.After)
-	} else if cmp.Or(refusal, failure) != nil {
-		c.pause = max(c.pause, failurePause)
+		c.goOnAfter(retry.After)
+	} else if refusal != nil || slices.ContainsFunc(failed, isFresh) {
+		c.goOnAfter(failurePause)
 	}
 	return nil
+}
+
+func (c *check) isHopeless(m mail) bool { return c.req.Now.Sub(m.Failing) > giveUpAfter }
+
+// noteFailure returns m as it is to be kept, and tells the person once if it has failed for long.
+func (c *check) noteFailure(m mail) mail {
+	m.Failing, m.Retried = cmp.Or(m.Failing, c.req.Now.UTC()), !m.Failing.IsZero()
+	if !m.Told && c.req.Now.Sub(m.Failing) >= patience {
+		const reason = "Gmail will not hand over a mail from then, and is still being asked for it"
+		m.Told, c.page.Gap = true, cmp.Or(c.page.Gap, &sources.Gap{From: *c.cursor.Backlog, To: m.Failing, Reason: reason})
+	}
+	return m
 }
 
 // isRecent says whether a mail that was refiled can still be news. An older one is from
