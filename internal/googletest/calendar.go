@@ -3,6 +3,7 @@ package googletest
 import (
 	"cmp"
 	"net/http"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -81,7 +82,12 @@ func (s *Server) listEvents(r *http.Request) answer {
 	if next == "" {
 		response.NextSyncToken = strconv.Itoa(s.diary.version)
 	}
-	return reply(http.StatusOK, response)
+	fields, _ := parseMask(r.FormValue("fields"))
+	kept, ok := fields.apply(reflect.ValueOf(response))
+	if !ok {
+		return refuse(http.StatusBadRequest, "invalidParameter")
+	}
+	return reply(http.StatusOK, kept.Interface())
 }
 
 func (d *diary) selectEvents(r *http.Request) ([]*calendar.Event, *answer) {
