@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -51,15 +52,20 @@ type position struct {
 	// Next is the first UID not yet searched. Waiting holds those found and not yet read.
 	Next    imap.UID    `json:"next"`
 	Waiting imap.UIDSet `json:"waiting,omitempty"`
+	// Ahead lists those of Waiting that hold the orders' words.
+	Ahead []imap.UID `json:"ahead,omitempty"`
 }
 
-// Check reads new mail, the newest first so that a backlog holds up nothing.
+// Check reads new mail. Of a backlog it reads first the newest and what holds req.Words.
 // When a folder's UIDVALIDITY changes, its recent mail is read again under the same identities.
 func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, error) {
 	at, err := sourcekit.Cursor(req, cursor{Since: req.Since})
 	if err != nil {
 		return sources.Page{}, err
 	}
+	searching, cancel := context.WithTimeout(ctx, searchTime)
+	defer cancel()
+	likely := func(f folder, among imap.UIDSet) []imap.UID { return s.likely(searching, f, among, req.Words) }
 	var r reading
 	err = s.connect(ctx, nil, func(c session) error {
 		a, err := c.account(s.opts.InboxOnly)
@@ -68,7 +74,7 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 		}
 		listing := ids.Hash(fmt.Sprint(a.incoming))
 		if listing != at.Listing {
-			r = reading{session: c, req: req, floor: at.floor(req.Now)}
+			r = reading{session: c, req: req, floor: at.floor(req.Now), likely: likely}
 			err = r.read(ctx, a)
 		}
 		if at.Listing = ""; !r.page.More && !r.unfinished {
@@ -85,8 +91,9 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 // reading builds one page.
 type reading struct {
 	session
-	req   sources.Request
-	floor time.Time
+	req    sources.Request
+	floor  time.Time
+	likely func(folder, imap.UIDSet) []imap.UID
 
 	page  sources.Page
 	mails []mail
@@ -111,7 +118,6 @@ func (r *reading) read(ctx context.Context, a account) error {
 		switch err := r.readFolder(f, &pos, share); {
 		case err == nil:
 			visited++
-			r.page.More = r.page.More || len(pos.Waiting) > 0
 		case errors.Is(err, errWithheld) || refusal(err) && f.name != inbox:
 			r.postpone(f, err)
 		default:
@@ -150,7 +156,7 @@ func (r *reading) due(folders []folder, positions map[string]position) []folder 
 	return append(arrivals, backlog...)
 }
 
-// readFolder finds a folder's new messages, and reads up to share of the newest that wait.
+// readFolder finds a folder's new messages, and reads up to share of those that wait.
 // With an error, pos still covers exactly what was read.
 func (r *reading) readFolder(f folder, pos *position, share int) error {
 	if pos.Validity != f.validity || pos.Next == 0 {
@@ -170,10 +176,15 @@ func (r *reading) readFolder(f folder, pos *position, share int) error {
 		}
 		pos.Waiting.AddNum(found...)
 		pos.Next = f.next
+		if len(found) > pageMessages {
+			pos.putAhead(r.likely(f, imap.UIDSet{{Start: slices.Min(found), Stop: slices.Max(found)}}))
+		}
 	}
-	waiting, _ := pos.Waiting.Nums()
-	done, err := r.readNewest(f, waiting[max(len(waiting)-share, 0):])
-	pos.Waiting = imap.UIDSetNum(slices.DeleteFunc(waiting, func(uid imap.UID) bool { return done[uid] })...)
+	done, err := r.readNewest(f, pos.next(share))
+	pos.drop(done)
+	// Messages that the server withholds are not worth another Check of their own.
+	progress := slices.Contains(slices.Collect(maps.Values(done)), true)
+	r.page.More = r.page.More || progress && len(pos.Waiting) > 0
 	return err
 }
 

@@ -3,6 +3,7 @@ package imap_test
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -100,6 +101,22 @@ func TestDovecotRebuiltFolder(t *testing.T) {
 	look := d.Look(t)
 	assert.Equal(t, []string{"unread"}, look.Titles())
 	assert.Equal(t, 1, look.Repeats, "the folder was not read again, so its UIDVALIDITY did not change")
+}
+
+// BenchmarkDovecotFlood is the time to the page that holds a match in the middle of 20,000 mails.
+func BenchmarkDovecotFlood(b *testing.B) {
+	a := newAccount(dovecottest.Start(b))
+	for i := range 20_000 {
+		if a.deliver(b, "", fmt.Sprint("offer ", i), time.Now()); i == 10_000 {
+			a.deliver(b, "", "flight", time.Now())
+		}
+	}
+	for b.Loop() {
+		d := &sourcetest.Driver{Source: open(b, a.opts), Words: []string{"offer", "hôtel", "flight"}}
+		page, err := d.Check(b.Context())
+		require.NoError(b, err)
+		require.Contains(b, d.Apply(page).Titles(), "flight")
+	}
 }
 
 // BenchmarkDovecotDelivery is the time from a mail's delivery to holding it as a thing.

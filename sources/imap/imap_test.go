@@ -109,6 +109,40 @@ func TestNewMailPassesABacklog(t *testing.T) {
 	assert.Equal(t, 452, total+len(next.Things)+len(d.Look(t).Things))
 }
 
+func TestWhatHoldsTheOrdersWordsPassesABacklog(t *testing.T) {
+	for _, words := range [][]string{{"hotel", "flight"}, {"offer", `"hôtel" (`, "flight"}} {
+		s := newServer(t)
+		d := watch(t, s.opts)
+		for i := range 300 {
+			if s.deliver(t, "INBOX", fmt.Sprint("offer ", i), time.Now()); i == 20 {
+				s.deliver(t, "INBOX", "Your Flight", time.Now())
+			}
+		}
+		d.Words = words
+		page, err := d.Check(t.Context())
+		require.NoError(t, err)
+		first, rest := d.Apply(page), d.Look(t)
+		assert.Contains(t, first.Titles(), "Your Flight")
+		assert.Len(t, rest.Things, 301-len(first.Things))
+		assert.Zero(t, rest.Repeats)
+	}
+}
+
+func TestAWithheldMailDoesNotSlowABacklog(t *testing.T) {
+	s := newServer(t)
+	d := watch(t, s.opts)
+	for i := range 150 {
+		s.deliver(t, "INBOX", fmt.Sprint("backlog ", i), time.Now())
+	}
+	s.setRefuse(func(command, _ string, set goimap.NumSet) error {
+		if command == "body" && set.(goimap.UIDSet).Contains(150) {
+			return &goimap.Error{Type: goimap.StatusResponseTypeNo, Text: "Not now"}
+		}
+		return nil
+	})
+	assert.Contains(t, d.Look(t).Titles(), "backlog 0")
+}
+
 func TestChangedUIDValidityNeitherRepeatsNorSkips(t *testing.T) {
 	s := newServer(t)
 	start := time.Now()
