@@ -35,6 +35,13 @@ func Describe(before, after string) string {
 	return strings.TrimSpace(b.String())
 }
 
+// Shared is the part of the longer note's lines that both notes have, from 0 to 1.
+func Shared(a, b string) float64 {
+	first, second := split(a), split(b)
+	own := subtract(first, second, func(l line) line { return line{text: l.text} })
+	return float64(len(first)-len(own)) / float64(max(len(first), len(second), 1))
+}
+
 // Plain is a whole note in the form that [Describe] gives to its lines.
 func Plain(note string) string {
 	var b strings.Builder

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/linediff"
@@ -20,6 +22,11 @@ const (
 	pageThings  = 200
 	pageRecords = 5000
 	pageBytes   = 4 << 20
+
+	// A note saved twice within typing is being typed in, and the folder then rests,
+	// so that an editor's autosaves do not each become a thing.
+	typing     = 3 * time.Minute
+	typingRest = time.Minute
 )
 
 // entry is the record of a note as last read. Its text is a record of its own.
@@ -52,6 +59,8 @@ type comparison struct {
 	// byDigest and byBase find among them where a moved note came from.
 	missing          map[string]bool
 	byDigest, byBase map[string][]string
+	// justGone lists the text records of those that were there at the last check.
+	justGone []string
 
 	page      sources.Page
 	bytes     int
@@ -75,6 +84,7 @@ func compare(ctx context.Context, req sources.Request, dir string, since time.Ti
 	}
 	sourcekit.OldestFirst(c.page.Things)
 	if c.page.More {
+		c.page.Rest = 0
 		return c, nil
 	}
 	return c, c.noteMissing()
@@ -104,6 +114,7 @@ func (c *comparison) changed(files []file) []file {
 		c.byDigest[e.Digest] = append(c.byDigest[e.Digest], key)
 		if e.Gone.IsZero() {
 			c.byBase[e.Base] = append(c.byBase[e.Base], key)
+			c.justGone = append(c.justGone, textPrefix+key)
 		}
 	}
 	slices.SortStableFunc(changed, func(a, b file) int { return b.saved.Compare(a.saved) })
@@ -121,11 +132,17 @@ func (c *comparison) take(ctx context.Context, n note) error {
 	if n.err != nil {
 		return c.takeUnreadable(key, n)
 	}
-	from := c.origin(key, n)
+	from, err := c.origin(ctx, key, n)
+	if err != nil {
+		return err
+	}
 	old := c.known[from]
 	if n.tick = old.Tick; old.Digest != n.digest {
 		if n.tick++; old.Saved != n.saved.UnixNano() {
 			n.tick = 0
+		}
+		if from == key && n.saved.Sub(time.Unix(0, old.Saved)).Abs() < typing {
+			c.page.Rest = typingRest
 		}
 		if err := c.report(ctx, from, n); err != nil {
 			return err
@@ -163,6 +180,9 @@ func (c *comparison) report(ctx context.Context, from string, n note) error {
 			thing.At = c.req.Now
 		}
 		c.page.Things = append(c.page.Things, thing)
+		if strings.ContainsRune(text, utf8.RuneError) {
+			c.page.Things = append(c.page.Things, n.misencoded(thing.At))
+		}
 	}
 	return nil
 }

@@ -96,6 +96,7 @@ func TestEveryWayOfSavingIsOneChange(t *testing.T) {
 		"move aside":  {func(v vault) { v.move(name, name+"~") }, func(v vault) { v.write(name, edited) }},
 		"in place":    {func(v vault) { v.write(name, "") }, func(v vault) { v.write(name, edited) }},
 		"and moved":   {func(v vault) { v.write(name, edited); v.move(name, "done/trip.md") }},
+		"and renamed": {func(v vault) { v.write(name, edited); v.move(name, "Vienna.md") }},
 	} {
 		v := watched(t)
 		var texts []string
@@ -137,6 +138,34 @@ func TestEncodingAndLineEndsAreNotChanges(t *testing.T) {
 		v.write("plans/trip.md", saved)
 		assert.Empty(t, v.texts())
 	}
+}
+
+func TestNoteThatOnlyReplacesAnotherIsNew(t *testing.T) {
+	v := watched(t)
+	require.NoError(t, os.Remove(v.path("plans/trip.md")))
+	v.write("Rome.md", "# Trip\nHotel Sole\n")
+	assert.Equal(t, []string{"New note:\n# Trip\nHotel Sole"}, v.texts())
+}
+
+func TestFolderRestsWhileANoteIsTypedIn(t *testing.T) {
+	v := watched(t)
+	v.write("plans/trip.md", trip+"Pa")
+	assert.Zero(t, v.Look(t).Rest)
+	v.write("plans/trip.md", trip+"Pack")
+	assert.Equal(t, time.Minute, v.Look(t).Rest)
+	assert.Zero(t, v.Look(t).Rest)
+}
+
+func TestOtherEncodingsAreNamed(t *testing.T) {
+	v := watched(t)
+	v.write("latin.md", "Caf\xe9 at 9")
+	texts := v.texts()
+	require.Len(t, texts, 2)
+	assert.Contains(t, texts[0], "at 9")
+	assert.Contains(t, texts[1], "not saved as UTF-8")
+
+	v.write("wide.md", "h\x00i\x00")
+	assert.Equal(t, []string{"could not be read: it is not text in UTF-8, nor in UTF-16 with a byte order mark"}, v.texts())
 }
 
 func TestReadsOnlyNotes(t *testing.T) {

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +10,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -18,7 +20,10 @@ import (
 	"github.com/checkins/checkins/sources"
 )
 
-var errTooLarge = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
+var (
+	errTooLarge = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
+	errNotText  = errors.New("it is not text in UTF-8, nor in UTF-16 with a byte order mark")
+)
 
 // note is a file that was read, or failed to be.
 type note struct {
@@ -51,6 +56,9 @@ func (n *note) load(dir string) error {
 		return errTooLarge
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)
+	if bytes.Count(text, []byte{0}) > len(text)/10 {
+		return errNotText
+	}
 	n.digest, n.text = sources.Digest(content), string(text)
 	return err
 }
@@ -81,4 +89,12 @@ func (n note) thing(text string) sources.Thing {
 		thing.ID = ids.Hash(n.path, thing.Problem)
 	}
 	return thing
+}
+
+// misencoded lists a note that was judged with some of its letters missing.
+func (n note) misencoded(at time.Time) sources.Thing {
+	return sources.Thing{
+		ID: ids.Hash(n.path, "encoding"), Kind: sources.KindNote, Title: n.thing("").Title, At: at,
+		Problem: "some of its letters are not saved as UTF-8, so it was checked without them",
+	}
 }
