@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/internal/ids"
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -117,12 +118,10 @@ func (w *watch) save(known []*entry) error {
 func (w *watch) holdExcess() error {
 	for len(w.page.Things) > pageSize {
 		cut := max(pageSize, len(w.page.Things)-pageSize)
-		value, err := json.Marshal(w.page.Things[cut:])
-		if err != nil {
+		w.cursor.Held++
+		if err := sourcekit.Put(&w.page, w.heldKey(), w.page.Things[cut:]); err != nil {
 			return err
 		}
-		w.cursor.Held++
-		w.page.Put = append(w.page.Put, sources.Record{Key: w.heldKey(), Value: value})
 		w.page.Things = w.page.Things[:cut]
 	}
 	return nil
@@ -134,12 +133,10 @@ func (w *watch) releaseHeld(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(values[key], &w.page.Things); err != nil {
-		return fmt.Errorf("the stored news of the calendar is damaged: %w", err)
-	}
+	w.page.Things, err = sourcekit.Decode[[]sources.Thing](values[key])
 	w.page.Delete = []string{key}
 	w.cursor.Held--
-	return nil
+	return err
 }
 
 func (w *watch) heldKey() string { return heldPrefix + strconv.Itoa(w.cursor.Held) }

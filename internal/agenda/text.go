@@ -3,19 +3,15 @@ package agenda
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
-	"github.com/checkins/checkins/internal/htmltext"
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
 // Visible returns what a person sees of a description, which calendars hold as plain text
 // or as HTML without saying which. It keeps no more than the check-in would judge.
 func Visible(description string) string {
-	if lower := strings.ToLower(description); strings.Contains(lower, "</") || strings.Contains(lower, "<br") {
-		description = htmltext.Text(description)
-	}
-	if len(description) > sources.MaxText {
+	if description = sourcekit.Visible(description); len(description) > sources.MaxText {
 		return fmt.Sprintf("%.*s", sources.MaxText, description)
 	}
 	return description

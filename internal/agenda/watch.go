@@ -2,11 +2,10 @@ package agenda
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"time"
 
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -57,13 +56,11 @@ type cursor struct {
 // Check answers [sources.TriggerSource]. It reads no record while the calendar is
 // unchanged and nothing more starts soon.
 func Check(ctx context.Context, req sources.Request, fetch Fetch) (sources.Page, error) {
-	w := watch{req: req}
-	if req.Cursor != "" {
-		if err := json.Unmarshal([]byte(req.Cursor), &w.cursor); err != nil {
-			return sources.Page{}, fmt.Errorf("the stored position in the calendar is damaged: %w", err)
-		}
+	at, err := sourcekit.Cursor(req, cursor{})
+	if err != nil {
+		return sources.Page{}, err
 	}
-	var err error
+	w := watch{req: req, cursor: at}
 	if w.cursor.Held > 0 {
 		err = w.releaseHeld(ctx)
 	} else {
@@ -72,9 +69,8 @@ func Check(ctx context.Context, req sources.Request, fetch Fetch) (sources.Page,
 	if err != nil {
 		return sources.Page{}, err
 	}
-	next, err := json.Marshal(w.cursor)
-	w.page.Cursor, w.page.More = string(next), w.cursor.Held > 0
-	return w.page, err
+	w.page.More = w.cursor.Held > 0
+	return sourcekit.Finish(w.page, w.cursor)
 }
 
 // watch is one Check in progress.

@@ -13,8 +13,8 @@ import (
 
 	"github.com/mmcdole/gofeed"
 
-	"github.com/checkins/checkins/internal/htmltext"
 	"github.com/checkins/checkins/internal/ids"
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -33,9 +33,13 @@ func parse(body []byte) ([]entry, error) {
 	if bytes.Count(body, []byte("<")) > maxTags {
 		return nil, fmt.Errorf("the feed is too large: over %d tags", maxTags)
 	}
+	// What declares UTF-16 is UTF-8 by now, or was all along.
+	if declaration, rest, ok := bytes.Cut(body, []byte("?>")); ok && len(declaration) < 100 && bytes.Contains(bytes.ToLower(declaration), []byte("utf-16")) {
+		body = rest
+	}
 	feed, err := gofeed.NewParser().Parse(bytes.NewReader(body))
 	if errors.Is(err, gofeed.ErrFeedTypeNotDetected) {
-		return nil, errors.New("the address does not give an RSS, Atom or JSON feed, or gives one in UTF-16")
+		return nil, errors.New("the address does not give an RSS, Atom or JSON feed")
 	}
 	if err != nil {
 		return nil, errors.New("the feed is damaged, cut off or not in the character set that it declares")
@@ -78,10 +82,19 @@ func (e entry) arrival(now time.Time) time.Time {
 	return e.date
 }
 
+// text unescapes an entry without tags too, since that may still be HTML.
+func (e entry) text() string {
+	given := cmp.Or(e.Content, e.Description)
+	if visible := sourcekit.Visible(given); visible != given {
+		return visible
+	}
+	return html.UnescapeString(given)
+}
+
 func (s *Source) thing(e entry, at time.Time) sources.Thing {
 	return sources.Thing{
 		ID: e.id, Kind: sources.KindUpdate, From: cmp.Or(e.feedTitle, s.url.Hostname()), Title: html.UnescapeString(e.Title),
-		Text: htmltext.Text(cmp.Or(e.Content, e.Description)), Link: s.ownLink(e.Link), At: at,
+		Text: e.text(), Link: s.ownLink(e.Link), At: at,
 	}
 }
 

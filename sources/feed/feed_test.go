@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/checkins/checkins/sources"
 	"github.com/checkins/checkins/sources/feed"
@@ -144,18 +145,33 @@ func TestTellsOfAPeriodThatTheFeedDropped(t *testing.T) {
 
 func TestFormatsAndEncodings(t *testing.T) {
 	const entry = "<item><title>Grüße</title><description>&lt;p&gt;Out &lt;b&gt;now&lt;/b&gt;&lt;/p&gt;</description></item>"
+	declared := `<?xml version="1.0" encoding="UTF-16"?>` + rss(entry)
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(declared)
+	require.NoError(t, err)
 	for name, body := range map[string]string{
-		"rss":     rss(entry),
-		"bom":     "\uFEFF\r\n<?xml version=\"1.0\"?>\r\n" + rss(entry),
-		"latin-1": `<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.Replace(rss(entry), "üß", "\xfc\xdf", 1),
-		"atom":    `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id><title type="html">Gr&amp;#252;ße</title><content type="html">&lt;p&gt;Out now&lt;/p&gt;</content></entry></feed>`,
-		"json":    `{"version":"https://jsonfeed.org/version/1.1","items":[{"id":"1","title":"Grüße","content_text":"Out now"}]}`,
+		"utf-16":      wide,
+		"mislabelled": declared,
+		"rss":         rss(entry),
+		"bom":         "\uFEFF\r\n<?xml version=\"1.0\"?>\r\n" + rss(entry),
+		"latin-1":     `<?xml version="1.0" encoding="ISO-8859-1"?>` + strings.Replace(rss(entry), "üß", "\xfc\xdf", 1),
+		"atom":        `<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id><title type="html">Gr&amp;#252;ße</title><content type="html">&lt;p&gt;Out now&lt;/p&gt;</content></entry></feed>`,
+		"json":        `{"version":"https://jsonfeed.org/version/1.1","items":[{"id":"1","title":"Grüße","content_text":"Out now"}]}`,
 	} {
 		s := newSite(t, rss())
 		s.Look(t)
 		things := s.show(t, body).Things
 		require.Len(t, things, 1, name)
 		assert.Equal(t, "Grüße: Out now", things[0].Title+": "+things[0].Text, name)
+	}
+}
+
+func TestPlainTextKeepsItsBrackets(t *testing.T) {
+	for given, want := range map[string]string{
+		"Adds List&lt;T&gt;": "Adds List<T>", "Q&amp;amp;A": "Q&A", "Out&lt;span hidden&gt;secret": "Out",
+	} {
+		s := newSite(t, rss())
+		s.Look(t)
+		assert.Equal(t, want, s.show(t, rss("<item><description>"+given+"</description></item>")).Things[0].Text)
 	}
 }
 

@@ -7,6 +7,9 @@ import (
 	"net/http"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/checkins/checkins/internal/httpx"
 	"github.com/checkins/checkins/sources"
 )
@@ -48,7 +51,7 @@ func (s *Source) fetch(ctx context.Context, known validators, now time.Time) (do
 	if resp.StatusCode != http.StatusOK {
 		return document{}, s.refusal(resp, now)
 	}
-	body, err := httpx.ReadBody(resp.Body, MaxBytes)
+	body, err := httpx.ReadBody(transform.NewReader(resp.Body, unicode.BOMOverride(transform.Nop)), MaxBytes)
 	if err != nil {
 		return document{}, fmt.Errorf("fetching the feed: %w", httpx.StripURL(err))
 	}
