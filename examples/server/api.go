@@ -72,12 +72,10 @@ func (s *server) serveRoute(rt route, w http.ResponseWriter, r *http.Request) {
 		fail(w, err)
 		return
 	}
-	limit := max(rt.handler.limit, bodyLimit)
-	if r.ContentLength > limit {
-		fail(w, &http.MaxBytesError{Limit: limit})
-		return
-	}
-	r.Body = http.MaxBytesReader(w, r.Body, limit)
+	limited(max(rt.handler.limit, bodyLimit), rt).ServeHTTP(w, r)
+}
+
+func (rt route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	out, err := rt.handler.serve(r)
 	if waiting, ok := errors.AsType[awaitingApproval](err); ok {
 		respond(w, http.StatusAccepted, waiting)
@@ -142,9 +140,6 @@ var statuses = []struct {
 func explain(err error) problem {
 	if p, ok := errors.AsType[problem](err); ok {
 		return p
-	}
-	if big, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return problem{fmt.Sprintf("the body is larger than %d MiB", big.Limit>>20), http.StatusRequestEntityTooLarge}
 	}
 	for _, row := range statuses {
 		for _, cause := range row.causes {

@@ -1,26 +1,17 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"io"
 	"net/http"
 	"reflect"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/checkins/checkins/checkin"
 )
 
-const (
-	bodyLimit   = 1 << 20
-	uploadLimit = 64 << 20
-	maxPage     = 1000
-)
+const maxPage = 1000
 
 // handler translates between HTTP and one call of the library.
 type handler struct {
@@ -42,9 +33,9 @@ func reads[Out any](f func(*http.Request) (Out, error), query ...string) handler
 
 // takes answers a request that has one.
 func takes[In, Out any](f func(*http.Request, In) (Out, error)) handler {
-	h := reads(func(r *http.Request) (out Out, err error) {
-		var in In
-		if err := readJSON(r, &in); err != nil {
+	h := uploads(func(r *http.Request, data []byte) (out Out, err error) {
+		in, err := readJSON[In, Out](data)
+		if err != nil {
 			return out, err
 		}
 		return f(r, in)
@@ -56,7 +47,7 @@ func takes[In, Out any](f func(*http.Request, In) (Out, error)) handler {
 // uploads answers a request whose body is a file.
 func uploads[Out any](f func(*http.Request, []byte) (Out, error), query ...string) handler {
 	h := reads(func(r *http.Request) (out Out, err error) {
-		data, err := readBody(r)
+		data, err := io.ReadAll(r.Body)
 		if err != nil {
 			return out, err
 		}
@@ -155,43 +146,4 @@ func readPaging(r *http.Request) (paging checkin.Paging, err error) {
 		}
 	}
 	return paging, nil
-}
-
-func readBody(r *http.Request) ([]byte, error) {
-	data, err := io.ReadAll(r.Body)
-	if err != nil && !is[*http.MaxBytesError](err) {
-		return nil, refuse(http.StatusBadRequest, "the body could not be read: %v", err)
-	}
-	return data, err
-}
-
-func readJSON(r *http.Request, into any) error {
-	data, err := readBody(r)
-	if err != nil {
-		return err
-	}
-	data = bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\uFEFF")))
-	if !utf8.Valid(data) || !bytes.HasPrefix(data, []byte("{")) {
-		return refuse(http.StatusBadRequest, "the body must be a JSON object, in UTF-8")
-	}
-	err = decodeStrictly(data, into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		// The path may start with the Go name of an embedded struct.
-		field := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
-		return refuse(http.StatusBadRequest, "the JSON field %q cannot be this %.40s", field, wrong.Value)
-	} else if err != nil {
-		return refuse(http.StatusBadRequest, "the JSON body is not valid: %.300s", strings.TrimPrefix(err.Error(), "json: "))
-	}
-	return nil
-}
-
-// decodeStrictly refuses an unknown field, since a misspelt one would otherwise change nothing and say so nowhere.
-func decodeStrictly(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if err == nil && decoder.InputOffset() < int64(len(data)) {
-		return errors.New("more follows the object")
-	}
-	return err
 }

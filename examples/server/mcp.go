@@ -24,7 +24,7 @@ func (s *server) mcp() http.Handler {
 	return mcp.NewStreamableHTTPHandler(
 		func(r *http.Request) *mcp.Server { return servers[callerOf(r.Context())]() },
 		// The SDK's own check of the Host header knows nothing of -public-url; protect has made it.
-		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, MaxRequestBodyBytes: bodyLimit, DisableLocalhostProtection: true},
+		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true},
 	)
 }
 

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"net/http"
 
 	"github.com/checkins/checkins/checkin"
@@ -12,7 +11,7 @@ import (
 func (s *server) orderRoutes() []route {
 	return []route{
 		{"GET /api/standing-orders", assistant, 200, lists("orders", s.me.Orders), "List the orders: on, then off, then drafts."},
-		{"POST /api/standing-orders", person, 201, calls(s.addOrder), "Keep an order. Only text is required."},
+		{"POST /api/standing-orders", person, 201, calls(s.me.AddOrderWith), "Keep an order. Only text is required."},
 		{"PATCH /api/standing-orders/{id}", person, 200, takes(s.changeOrder), "Change an order. Turning a draft on keeps it."},
 		{"DELETE /api/standing-orders/{id}", person, 204, does(s.me.RemoveOrder), "Remove an order, or decline a draft."},
 		{"POST /api/standing-orders/suggest", assistant, 201, calls(s.suggestOrder), "Make a draft for the person to keep or decline."},
@@ -25,21 +24,6 @@ func (s *server) orderRoutes() []route {
 	}
 }
 
-// orderChange is an [orders.Change] that refuses unknown fields.
-type orderChange struct{ orders.Change }
-
-func (c *orderChange) UnmarshalJSON(data []byte) error {
-	type fields orders.Change
-	var known struct {
-		fields
-		Until json.RawMessage `json:"until"`
-	}
-	if err := decodeStrictly(data, &known); err != nil {
-		return err
-	}
-	return c.Change.UnmarshalJSON(data)
-}
-
 type text struct {
 	Text string `json:"text"`
 }
@@ -50,12 +34,8 @@ type suggestion struct {
 	Chat string `json:"chat,omitempty"`
 }
 
-func (s *server) addOrder(ctx context.Context, in orderChange) (orders.Order, error) {
-	return s.me.AddOrderWith(ctx, in.Change)
-}
-
-func (s *server) changeOrder(r *http.Request, in orderChange) (orders.Order, error) {
-	return s.me.ChangeOrder(r.Context(), r.PathValue("id"), in.Change)
+func (s *server) changeOrder(r *http.Request, change orders.Change) (orders.Order, error) {
+	return s.me.ChangeOrder(r.Context(), r.PathValue("id"), change)
 }
 
 func (s *server) suggestOrder(ctx context.Context, in suggestion) (orders.Order, error) {

@@ -65,7 +65,7 @@ func (s *server) addApprovedRoutine(ctx context.Context, approvalID string) erro
 		return err
 	}
 	var custom routine.Custom
-	if err := decodeStrictly(action.Input, &custom); err != nil {
+	if err := json.Unmarshal(action.Input, &custom); err != nil {
 		return refuse(http.StatusBadRequest, "it is approved, but does not describe a routine: %v", err)
 	}
 	if _, err := s.routines.Add(ctx, custom); err != nil {
