@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -11,9 +12,13 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/checkins/checkins/judge"
 )
 
 func file(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
@@ -110,6 +115,23 @@ func TestTheBaselinePaysOnlyForQuestionsThatDiffer(t *testing.T) {
 	require.NoError(t, err)
 	assert.Subset(t, lines, []string{"questions 5 5", "matches found 2 of 3 1 of 3"})
 	assert.EqualValues(t, 6, calls.Load())
+}
+
+func TestEvalWaitsOutARateLimit(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		inbox, err := readInboxFS(sampleInbox())
+		require.NoError(t, err)
+		open := time.Now().Add(30 * time.Second)
+		limited := judge.ModelFunc(func(context.Context, judge.Prompt) (judge.Reply, error) {
+			if wait := time.Until(open); wait > 0 {
+				return judge.Reply{}, &judge.RetryError{After: wait, Err: judge.ErrUnavailable}
+			}
+			return judge.Reply{Text: `{"picks":[]}`}, nil
+		})
+		e, err := evaluate(t.Context(), "whole mail", inbox, witnessModel(judge.Priced{Model: limited, Spec: judge.Spec{Local: true}}))
+		require.NoError(t, err)
+		assert.Equal(t, 2, e.asked.questions)
+	})
 }
 
 func TestEvalNeedsNoModel(t *testing.T) {

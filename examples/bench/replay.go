@@ -30,12 +30,13 @@ type replay struct {
 	source *checkintest.Source
 	// orderLines gives each order's line in orders.txt, by its id.
 	orderLines map[string]int
-	// skipped is how far the engine's clock is ahead of the real one.
-	skipped atomic.Int64
+	// clock is the engine's, in Unix seconds. It moves only on cue, so that a replay is repeatable.
+	clock atomic.Int64
 }
 
 func newReplay(ctx context.Context, inbox labelledInbox, j judge.Judge) (r *replay, err error) {
 	r = &replay{inbox: inbox, source: checkintest.NewSource("mail"), orderLines: map[string]int{}}
+	r.clock.Store(time.Now().Truncate(24 * time.Hour).Unix())
 	person := checkin.Person{Sources: []sources.TriggerSource{r.source}, Tellers: []tell.Teller{checkintest.NewTeller("phone")}}
 	r.engine, err = checkin.New(checkin.Options{
 		Store: memstore.New(), Judge: j, Connect: checkin.Only(person), QuestionTimeout: slowQuestion, Now: r.now,
@@ -58,7 +59,7 @@ func newReplay(ctx context.Context, inbox labelledInbox, j judge.Judge) (r *repl
 	return r, err
 }
 
-func (r *replay) now() time.Time { return time.Now().Add(time.Duration(r.skipped.Load())) }
+func (r *replay) now() time.Time { return time.Unix(r.clock.Load(), 0) }
 
 func (r *replay) deliver(mail labelledMail) {
 	mail.thing.At = r.now()
@@ -82,7 +83,7 @@ func (r *replay) overADay(ctx context.Context) error {
 		for ; arrived < len(mails) && arrived*minutes/len(mails) <= minute; arrived++ {
 			r.deliver(mails[arrived])
 		}
-		r.skipped.Add(int64(time.Minute))
+		r.clock.Add(60)
 		if err := r.engine.Tick(ctx); err != nil {
 			return err
 		}

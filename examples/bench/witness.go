@@ -1,14 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/checkins/checkins/judge"
 )
+
+// usualPause is for a rate limit that names no time.
+const usualPause = 20 * time.Second
 
 // witness stands between the engine and a judge, and notes what was asked and what it cost.
 type witness struct {
@@ -57,6 +63,13 @@ func (w *witness) Answer(ctx context.Context, q judge.Question) (_ judge.Answer,
 	e, known := w.earlier[key]
 	if !known {
 		e.answer, err = w.Judge.Answer(context.WithValue(ctx, promptKey{}, &e.prompt), q)
+	}
+	if pause, limited := errors.AsType[*judge.RetryError](err); limited {
+		// A replay's clock stands still, so the engine cannot wait this out itself.
+		select {
+		case <-time.After(min(cmp.Or(pause.After, usualPause), time.Minute)):
+		case <-ctx.Done():
+		}
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
