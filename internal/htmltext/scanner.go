@@ -14,7 +14,7 @@ import (
 // A fuzz test holds the two to the same tokens.
 type scanner struct {
 	source string
-	at int
+	at     int
 }
 
 func (s *scanner) rest() string { return s.source[s.at:] }

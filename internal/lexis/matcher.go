@@ -57,6 +57,9 @@ func NewWishMatcher(wishes []Wish) *Matcher {
 		for exception, terms := range slices.Concat([][]term{r.terms}, r.exceptions) {
 			for j, t := range terms {
 				m.index(t.stem, use{i, exception, j, true})
+				if parts := compound().FindStringSubmatch(t.typed); parts != nil {
+					m.index(stemPhrase(parts[1]+"_"+parts[2]), use{i, exception, j, true})
+				}
 				// An exception silences news, so a loose synonym must not set it off.
 				if t.sense == nil || exception > 0 && !t.means("automatic") {
 					continue
@@ -72,6 +75,9 @@ func NewWishMatcher(wishes []Wish) *Matcher {
 	}
 	return m
 }
+
+// compound matches a word that others write as two, such as "preorder" and "signups".
+var compound = Pattern(`^(pre|sign|check|pick|drop|day|dead|over|time|pay|out)(\w{2,})$`)
 
 // A stem, less its last letter, starts the words that it comes from.
 const shortestStart, longestStart = 2, 4

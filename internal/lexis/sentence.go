@@ -53,6 +53,7 @@ var (
 	undelivered   = NewSet("deliver delivery deliveries delivering arrive arriving")
 	addressing    = NewSet("you your please pls me us")
 	smallPrint    = NewSet("policy policies insurance protection")
+	causal        = NewSet("to")
 	courtesies    = NewSet("note see find ignore disregard enjoy accept be do dont feel")
 )
 
@@ -71,7 +72,7 @@ func (s *sentence) asserts(word int, t term, awaits bool) bool {
 		return !has(s.after(word), courtesies)
 	case t.means("ask"):
 		return !negated || Stem(words[word].Text) != "need"
-	case s.supposes(word, before):
+	case s.supposes(word, before), words[word].Text == "due" && has(s.after(word), causal):
 		return false
 	case awaits:
 		return !negated && !failed && !has(before, foreseeing)

@@ -60,7 +60,8 @@ var baseForms = sync.OnceValue(func() map[string]string {
 		gave:give given:give made:make lost:lose fell:fall fallen:fall rose:rise risen:rise ran:run heard:hear
 		left:leave spent:spend stole:steal stolen:steal withdrew:withdraw withdrawn:withdraw froze:freeze frozen:freeze
 		brought:bring found:find won:win delivery:deliver deliveries:deliver closure:close closures:close
-		failure:fail failures:fail decision:decide decisions:decide expiry:expire`) {
+		failure:fail failures:fail decision:decide decisions:decide expiry:expire
+		licence:license licences:license complaint:complain complaints:complain`) {
 		form, base, _ := strings.Cut(pair, ":")
 		forms[form] = base
 	}
@@ -80,6 +81,9 @@ func Stem(word string) string {
 	word = baseForm(word)
 	if len(word) < 3 || len(word) > longest || word[0] < 'a' || word[0] > 'z' {
 		return word
+	}
+	if !strings.ContainsAny(word, "aeiouy") && len(word) > len("sms") {
+		return strings.TrimSuffix(word, "s") // "PDFs" and "RSVPs", which the stemmer leaves
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)

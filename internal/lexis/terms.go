@@ -25,6 +25,13 @@ type term struct {
 	// predicate marks a word that comes after its branch's verb; state, one that is news by itself,
 	// as in "is overdrawn" or "mentions an allergy".
 	predicate, state bool
+	// detail marks a word that narrows an earlier one; central, one that neither does that nor
+	// describes the next; object, what someone asks for or offers; infinitive, one after "to".
+	detail, central, object, infinitive bool
+	// doer marks the person or firm that does the event.
+	doer bool
+	// at is its place among the clause's words.
+	at int
 }
 
 func (t term) means(name string) bool { return t.sense != nil && t.sense.name == name }
@@ -43,11 +50,13 @@ var (
 	fillers = NewSet(`someone somebody anyone anybody everything all thing things stuff news happen happens happened matter matters
 		goes go going comes come gives give makes make puts lets says say said mention mentions mentioned mentioning related
 		concerning involving look looks like out up off back normally usually really actually single more other still yet again
-		until till before after next only even know thanks thank hey hi ok okay soon shows show reports else calls turns one leads sure kind sort am pm st nd rd th`)
+		through until till before after next only even know thanks thank hey hi ok okay soon shows show reports else calls turns one leads sure kind sort am pm st nd rd th`)
 	weakWords = NewSet(`staff employee employees carer carers company companies recruiter recruiters patient patients
 		member members guest guests buyer buyers colleague colleagues client clients customer customers supplier suppliers vendor student students tenant tenants kid kids child
 		children people person time times date dates day days place week month different new important urgent big major
-		booked ordered upcoming update updates status problem problems issue issues wrong`)
+		booked ordered upcoming update updates status problem problems issue issues wrong trouble
+		contractor contractors volunteer volunteers neighbour neighbours neighbor neighbors user users subscriber subscribers
+		item items product products goods equipment property properties affects affect affecting shares submits finds brother sister son daughter husband wife`)
 	writing = NewSet(`email emails emailed mail mails mailed e message messages messaged write writes wrote written reply replies replied
 		respond responds responded response answer answers answered contact contacts contacted hear heard send sends sent
 		touch reaches texts word`)
@@ -72,9 +81,14 @@ func termsOf(clause string) []term {
 			continue
 		}
 		branch := branchOf(clause, words[:i], from, len(terms))
+		assignRoles(branch, words[:i])
 		anchor(branch, subject)
 		subject = subject || from == 0 && slices.ContainsFunc(branch, func(t term) bool { return t.isTopic() && !t.predicate })
 		terms, from = append(terms, branch...), i
+	}
+	// A word that the order repeats is still one word.
+	for i, t := range terms {
+		terms[i].slot = terms[slices.IndexFunc(terms, func(first term) bool { return first.stem == t.stem })].slot
 	}
 	return terms
 }
@@ -104,7 +118,7 @@ func branchOf(clause string, words []Word, from, taken int) (terms []term) {
 			joined = true
 		}
 		negated, verb = negated || IsNegation(w.Text), verb || verbs.Has(w.Text) || isEvent(w) && !determiners.Has(words[max(0, i-1)].Text)
-		if _, date := dateWord(words, i); date || !Meaningful(w.Text) || fillers.Has(w.Text) || writing.Has(w.Text) {
+		if _, date := dateWord(words, i); date || !Meaningful(w.Text) || fillers.Has(w.Text) || writing.Has(w.Text) || titles.Has(w.Text) {
 			continue
 		}
 		t := newTerm(clause, words, i)
@@ -127,10 +141,12 @@ func newTerm(clause string, words []Word, i int) term {
 	if i > 0 {
 		previous = words[i-1].Text
 	}
-	t := term{typed: typed(clause[w.Start:w.End]), stem: Stem(w.Text), weak: weakWords.Has(w.Text)}
+	t := term{at: i, typed: typed(clause[w.Start:w.End]), stem: Stem(w.Text), weak: weakWords.Has(w.Text)}
 	t.noun, t.bare = determiners.Has(previous) || nounEnding().MatchString(w.Text), beforeName.Has(previous)
 	t.state = copulas.Has(previous) && !isEvent(w) && participle().MatchString(w.Text)
 	t.state = t.state || i > 1 && determiners.Has(previous) && words[i-2].Text == "mentions"
+	// "An order" could be of anything, and news of it names the goods.
+	t.weak = t.weak || t.stem == "order" && (previous == "an" || previous == "any")
 	if !t.weak {
 		t.sense, t.event = senses()[t.stem], isEvent(w)
 	}

@@ -13,6 +13,8 @@ type reading struct {
 	sender []hit
 	// sentences start with the title.
 	sentences []sentence
+	// letter is how many of them read as a letter.
+	letter int
 }
 
 func (m *Matcher) read(t sources.Thing) *reading {
@@ -28,6 +30,7 @@ func (m *Matcher) read(t sources.Thing) *reading {
 	if last := r.sentences[len(r.sentences)-1]; len(r.sentences) > 2 && len(last.text) <= longestSignature {
 		r.sender = append(r.sender, last.hits...)
 	}
+	r.letter = letterLength(t, r.sentences)
 	return r
 }
 
@@ -125,17 +128,33 @@ func (s *scale) strength(i int) (strength, word int) {
 		return 0, 0
 	}
 	near := here.with(s.from).with(s.in[0]).with(s.in[max(i-1, 0)])
-	word, clear := s.states(i, near)
-	if clear && s.allowed(i) {
-		return min(9, Clear+count(here.exact)+count(near.exact)/2+min(1, count(near.names))), word
+	word, clear, denied := s.states(i, near)
+	if clear && s.allowed(i) && s.standsOut(i, near) {
+		evidence := count(here.exact) + count(near.exact)/2 + min(1, count(near.names))
+		// A letter goes before all that is not one, and a mere hint in it before the weakest of that.
+		if s.inLetter(i) {
+			return min(9, Clear+2+evidence) - s.lengthPenalty(), word
+		}
+		return Clear + min(1, evidence/4), word
+	}
+	if at, hinted := s.hints(i); hinted && !denied && s.allowed(i) && s.standsOut(i, near) {
+		return Clear + 1, at
 	}
 	anchored := s.holds(i, func(t term) bool { return t.anchor }) && near.all&s.topics() != 0 && count(near.all) >= 2
 	telling := (s.holds(i, term.telling) || s.holds(i, term.isTopic) && s.sentences[i].concerns()) && !s.sentences[i].hedges()
-	if shared := count(near.exact); clear || anchored || telling || shared >= 2 && here.exact != 0 {
-		return min(Clear-1, max(1, shared)), word
+	shared := count(near.exact)
+	switch {
+	case s.inLetter(i) && (clear || anchored || telling):
+		return Clear - 1, word
+	case clear || anchored || telling || shared >= 2 && here.exact != 0:
+		return min(2, max(1, shared)), word
+	case s.inLetter(i) && s.touches(i):
+		return 1, word
 	}
 	return 0, 0
 }
+
+func (r *reading) lengthPenalty() int { return min(1, len(r.sentences)-r.letter) }
 
 func count(slots uint64) int { return bits.OnesCount64(slots) }
 
@@ -146,9 +165,9 @@ func (s *scale) holds(i int, sort func(term) bool) bool {
 	})
 }
 
-// states reports whether sentence i says what the rule waits for, and at which word.
-func (s *scale) states(i int, near found) (word int, ok bool) {
-	topics, denied := s.topics(), false
+// states reports whether sentence i says what the rule waits for, and at which word, or else denies it.
+func (s *scale) states(i int, near found) (word int, ok, denied bool) {
+	topics := s.topics()
 	for _, h := range s.sentences[i].hits {
 		if h.rule != s.index || h.exception > 0 || !s.terms[h.term].anchor {
 			continue
@@ -158,20 +177,20 @@ func (s *scale) states(i int, near found) (word int, ok bool) {
 			denied = true
 		case !t.event && t.negated && !s.awaits && !s.sentences[i].regrets():
 		case s.supported(i, t, h.exact, near):
-			return h.word, true
+			return h.word, true, false
 		}
 	}
 	switch {
 	case denied:
-		return 0, false
+		return 0, false, true
 	case s.passes(i):
-		return 0, topics == 0 && len(s.terms) == 0 || near.all&topics != 0
+		return 0, topics == 0 && len(s.terms) == 0 || near.all&topics != 0, false
 	case (s.anyMail && s.from.exact != 0 || s.from.all != 0 && topics&^s.from.all == 0) &&
 		!slices.ContainsFunc(s.terms, func(t term) bool { return t.event }):
-		return 0, s.sentences[i].text != "" || len(s.sentences) == 1
+		return 0, s.sentences[i].text != "" || len(s.sentences) == 1, false
 	}
 	const wordsWithoutEvent = 3
-	return 0, !s.awaits && count(s.in[i].exact) >= wordsWithoutEvent
+	return 0, !s.awaits && count(s.in[i].exact) >= wordsWithoutEvent, false
 }
 
 // supported reports whether an anchor in sentence i has its topic with it. The fewer of the order's

@@ -1,6 +1,7 @@
 package lexis
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -20,7 +21,9 @@ type rule struct {
 	fromSender bool
 	// anyMail says that it asks no more than that: "if the council contacts me".
 	anyMail bool
-	amount  *threshold
+	// negated says that it waits for something not to be so; hasDoer, that it names who does the event.
+	negated, hasDoer bool
+	amount           *threshold
 	// exceptions are alternatives, each a list of terms that must all be present.
 	exceptions [][]term
 }
@@ -40,9 +43,10 @@ var (
 	// A document arrives by being in the mail, which need not say so.
 	arriving = Pattern(`(?i)\b((invoice|bill|e?-?mail|message|letter|statement|receipt|reply|payslip|contract|offer|result|report|
 		newsletter|ticket|anything|something)s?\b[^,;]*?) (arrives?|arrived|lands?)\b`)
-	contacting = Pattern(`(?i)\b(call|ring|phone|text|update)(s|ed)? (me|us)\b`)
+	contacting = Pattern(`(?i)\b((call|ring|phone|text|update)(s|ed)? (me|us)|(gets?|comes?) back to (me|us))\b`)
 	idioms     = Pattern(`(?i)\b((go|goes|going|gone|put|puts) up|(go|goes|going|comes?) down|(is|are) down|offline|(back )?in stock|
-		called off|runs? out|pick(ed)? up|pushed back|turn(s|ed)? (me |us |it )?down|mov(e|es|ing) out|signs? in|logs? in)\b`)
+		called off|holds?.up|held up|(comes?|came) in\b|runs? out( of)?|pick(ed)? up|pushed back|turn(s|ed)? (me |us |it )?down|mov(e|es|ing) out|(gives?|hands? in) (their |his |her )?notice|out of stock|sells? out|sold out|
+		signs? in|logs? in)\b`)
 )
 
 // plainVerb says an idiom with words that the table of senses knows.
@@ -53,8 +57,16 @@ func plainVerb(idiom string) string {
 		return "collect"
 	case strings.HasPrefix(first, "turn"):
 		return "rejected"
-	case strings.HasPrefix(first, "mov"):
+	case strings.HasPrefix(first, "mov"), strings.HasSuffix(last, "notice"):
 		return "vacates"
+	case strings.HasPrefix(first, "hold"), first == "held":
+		return "delayed"
+	case last == "in" && first[0] == 'c':
+		return "ready"
+	case last == "out of":
+		return ""
+	case first == "out", first == "sold", strings.HasPrefix(first, "sell"):
+		return "soldout"
 	case first == "is", first == "are", first == "offline":
 		return "fails"
 	case strings.HasSuffix(last, "stock"):
@@ -84,7 +96,9 @@ func rulesOf(order int, wish Wish) []rule {
 		r := rule{order: order, awaits: wish.Awaits, exceptions: exceptions}
 		r.amount, clause = cutThreshold(clause)
 		r.terms = termsOf(clause)
+		r.hasDoer = slices.ContainsFunc(r.terms, func(t term) bool { return t.doer })
 		for w := range Words(clause) {
+			r.negated = r.negated || IsNegation(w.Text)
 			r.fromSender = r.fromSender || writing.Has(w.Text) || w.Text == "from" || w.Text == "back"
 			r.anyMail = writing.Has(w.Text) || r.anyMail && (!Meaningful(w.Text) || fillers.Has(w.Text))
 		}

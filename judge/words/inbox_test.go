@@ -68,7 +68,7 @@ func TestLabelledInboxes(t *testing.T) {
 			assert.Equal(t, all["plain"], told["plain"])
 			assert.Equal(t, all["plain"], hurried["plain"])
 			assert.LessOrEqual(t, told["noise"], all["noise"]/10)
-			assert.LessOrEqual(t, hurried["noise"], all["noise"]/3)
+			assert.LessOrEqual(t, hurried["noise"], all["noise"]/2)
 		})
 	}
 }

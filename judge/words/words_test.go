@@ -62,6 +62,15 @@ func TestAnswerStopsWhenCancelled(t *testing.T) {
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
+func TestOneWordCountsAtTheTopOfALongMailOnly(t *testing.T) {
+	const news = "We would love to have you in for an interview.\n"
+	order, padding := judge.Order{Text: "Tell me about interview dates"}, strings.Repeat("The leaves are turning.\n", 40)
+	_, atTop := ask(t, sources.Thing{Text: news + padding}, order)
+	_, farDown := ask(t, sources.Thing{Text: padding + news}, order)
+	assert.True(t, atTop)
+	assert.False(t, farDown)
+}
+
 func TestTheCloserOrderWins(t *testing.T) {
 	pick, _ := ask(t, mail("Ops | Hello | Your flight to Oslo is cancelled."),
 		judge.Order{Text: "Tell me if a flight changes"}, judge.Order{Text: "Tell me if my Oslo flight is cancelled"})
