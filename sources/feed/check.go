@@ -23,7 +23,7 @@ const (
 )
 
 type cursor struct {
-	Validators validators `json:"validators,omitzero"`
+	Validators sourcekit.Validators `json:"validators,omitzero"`
 	// Entries digests the ids of the entries when they were last all recorded.
 	Entries string `json:"entries,omitempty"`
 	// Floor is the date before which an unknown entry is history that came back into view.
@@ -38,12 +38,12 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 	if err != nil {
 		return sources.Page{}, err
 	}
-	doc, err := s.fetch(ctx, at.Validators, req.Now)
+	doc, err := s.fetch(ctx, at.Validators)
 	if err != nil {
 		return sources.Page{}, err
 	}
 	page := sources.Page{Rest: s.every}
-	if doc.unchanged {
+	if doc.Unchanged {
 		return sourcekit.Finish(page, at)
 	}
 	keys := make([]string, len(doc.entries))
@@ -63,8 +63,8 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 		}
 		s.take(&page, &at, req, unseen)
 	}
-	if at.Validators, at.Entries = doc.validators, digest; page.More {
-		at.Validators, at.Entries, page.Rest = validators{}, "", 0
+	if at.Validators, at.Entries = doc.Validators, digest; page.More {
+		at.Validators, at.Entries, page.Rest = sourcekit.Validators{}, "", 0
 	}
 	return sourcekit.Finish(page, at)
 }

@@ -17,8 +17,10 @@ import (
 	"github.com/checkins/checkins/sources"
 )
 
-// MaxBytes is the size of the largest feed that is read. A larger one is an error.
-const MaxBytes = 32 << 20
+const (
+	maxBytes = 32 << 20
+	accept   = "application/atom+xml, application/rss+xml, application/feed+json, */*;q=0.8"
+)
 
 // Options configures a [Source].
 type Options struct {
@@ -37,7 +39,7 @@ type Source struct {
 	name   string
 	url    *url.URL
 	every  time.Duration
-	client *http.Client
+	remote sourcekit.Remote
 }
 
 // New checks the options. It makes no request.
@@ -49,9 +51,11 @@ func New(opts Options) (*Source, error) {
 	if opts.Every < 0 {
 		return nil, errors.New("feed: Every is negative")
 	}
+	every := cmp.Or(opts.Every, 15*time.Minute)
 	return &Source{
 		name: cmp.Or(opts.Name, fmt.Sprintf("feed:%s#%.6s", address.Hostname(), ids.Hash(address.String()))),
-		url:  address, every: cmp.Or(opts.Every, 15*time.Minute), client: httpx.Client(opts.Client),
+		url:  address, every: every,
+		remote: sourcekit.Remote{Client: httpx.Client(opts.Client), URL: address.String(), Accept: accept, MaxBytes: maxBytes, Pause: every},
 	}, nil
 }
 
@@ -60,7 +64,7 @@ func (s *Source) Name() string { return s.name }
 
 // Between returns the entries dated in w that the feed still holds.
 func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing, error) {
-	doc, err := s.fetch(ctx, validators{}, time.Now())
+	doc, err := s.fetch(ctx, sourcekit.Validators{})
 	if err != nil {
 		return nil, err
 	}
@@ -69,4 +73,19 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 		things = append(things, s.thing(e, e.date))
 	}
 	return things, nil
+}
+
+type document struct {
+	sourcekit.Download
+	entries []entry
+}
+
+func (s *Source) fetch(ctx context.Context, known sourcekit.Validators) (doc document, err error) {
+	if doc.Download, err = s.remote.Get(ctx, known); err != nil {
+		return doc, fmt.Errorf("reading the feed: %w", err)
+	}
+	if !doc.Unchanged {
+		doc.entries, err = parse(doc.Text)
+	}
+	return doc, err
 }

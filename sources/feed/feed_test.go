@@ -194,7 +194,7 @@ func TestBadAnswersAreErrorsWithoutTheAddress(t *testing.T) {
 		"does not give": {200, "<html>Please sign in</html>"},
 		"RSS, Atom":     {200, ""},
 		"cut off":       {200, whole[:strings.LastIndex(whole, "<item>")]},
-		"too large":     {200, strings.Repeat(" ", feed.MaxBytes+1)},
+		"too large":     {200, strings.Repeat(" ", 32<<20+1)},
 		"tags":          {200, rss("<item>" + strings.Repeat("<a:b>", 1_000_000))},
 		"401":           {401, whole},
 		"429":           {429, whole},

@@ -19,9 +19,6 @@ import (
 	"github.com/checkins/checkins/sources"
 )
 
-// MaxBytes is the size of the largest note that is read. A larger one is listed with a Problem.
-const MaxBytes = 4 << 20
-
 // Options configures a [Source].
 type Options struct {
 	// Dir is the folder. It is required.

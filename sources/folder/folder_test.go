@@ -181,7 +181,7 @@ func TestReadsOnlyNotes(t *testing.T) {
 
 func TestHugeNoteIsListedOnceAndLosesNothing(t *testing.T) {
 	v := watched(t)
-	v.write("plans/trip.md", strings.Repeat("x", folder.MaxBytes+1))
+	v.write("plans/trip.md", strings.Repeat("x", 4<<20+1))
 	assert.Equal(t, []string{"could not be read: it is larger than 4 MiB"}, v.texts())
 	assert.Zero(t, v.Look(t).Repeats)
 	v.write("plans/trip.md", trip+"Opera\n")

@@ -20,8 +20,10 @@ import (
 	"github.com/checkins/checkins/sources"
 )
 
+const maxBytes = 4 << 20
+
 var (
-	errTooLarge = fmt.Errorf("it is larger than %d MiB", MaxBytes>>20)
+	errTooLarge = fmt.Errorf("it is larger than %d MiB", maxBytes>>20)
 	errNotText  = errors.New("it is not text in UTF-8, nor in UTF-16 with a byte order mark")
 )
 
@@ -48,11 +50,11 @@ func (n *note) load(dir string) error {
 		return err
 	}
 	defer r.Close()
-	content, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	content, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
 	if err != nil {
 		return err
 	}
-	if len(content) > MaxBytes {
+	if len(content) > maxBytes {
 		return errTooLarge
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), content)

@@ -202,7 +202,7 @@ func TestAllDayEventsStartAtThePersonsMidnight(t *testing.T) {
 	assert.Equal(t, []sources.Event{{Title: "holiday", Start: from, End: from.Add(day), AllDay: true, Resource: "holiday"}}, events)
 }
 
-func BenchmarkQuietCheck(b *testing.B) {
+func BenchmarkQuietPoll(b *testing.B) {
 	for _, n := range []int{50, 5000} {
 		a := newAccount(b)
 		for i := range n {

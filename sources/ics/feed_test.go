@@ -93,17 +93,11 @@ func TestNew(t *testing.T) {
 	assert.NotEqual(t, name("https://example.com/a.ics"), name("https://example.com/b.ics"))
 }
 
-func BenchmarkCheck(b *testing.B) {
+func BenchmarkQuietPoll(b *testing.B) {
 	for _, n := range []int{50, 5000} {
 		f := newFile(b, busy(n, monday))
-		b.Run(fmt.Sprint("first/", n), func(b *testing.B) {
-			for b.Loop() {
-				_, err := f.Check(b.Context())
-				require.NoError(b, err)
-			}
-		})
 		f.Look(b)
-		b.Run(fmt.Sprint("quiet/", n), func(b *testing.B) {
+		b.Run(fmt.Sprint(n, " events"), func(b *testing.B) {
 			for b.Loop() {
 				require.Empty(b, f.Look(b).Things)
 			}

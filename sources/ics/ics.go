@@ -16,6 +16,7 @@ import (
 	"github.com/checkins/checkins/internal/agenda"
 	"github.com/checkins/checkins/internal/httpx"
 	"github.com/checkins/checkins/internal/ids"
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -37,10 +38,9 @@ type Options struct {
 // and a [sources.Calendar], and is safe for concurrent use.
 type Source struct {
 	name string
+	// path is empty for a feed.
 	path string
-	// url is empty for a file.
-	url    string
-	client *http.Client
+	feed sourcekit.Remote
 }
 
 // New returns a source. It reads nothing yet.
@@ -63,7 +63,8 @@ func New(opts Options) (*Source, error) {
 		return nil, errors.New("ics: Location must be a file's path, or an https, webcal or http URL with a host")
 	}
 	name := fmt.Sprintf("%s (%s)", u.Hostname(), ids.Hash(u.String())[:6])
-	return &Source{name: cmp.Or(opts.Name, name), url: u.String(), client: httpx.Client(opts.Client)}, nil
+	feed := sourcekit.Remote{Client: httpx.Client(opts.Client), URL: u.String(), Accept: "text/calendar, */*", MaxBytes: maxBytes, Pause: feedRest}
+	return &Source{name: cmp.Or(opts.Name, name), feed: feed}, nil
 }
 
 // Name implements [sources.TriggerSource].
@@ -72,7 +73,7 @@ func (s *Source) Name() string { return s.name }
 // Check implements [sources.TriggerSource]. It makes at most one request.
 func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, error) {
 	page, err := agenda.Check(ctx, req, s.snapshot)
-	if s.url != "" && !page.More {
+	if s.path == "" && !page.More {
 		page.Rest = feedRest
 	}
 	return page, err
@@ -84,7 +85,7 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 	return agenda.Between(snapshot.Series, w), err
 }
 
-// Events implements [sources.Calendar]. It leaves out events that cannot be read,
+// Events implements [sources.Calendar]. It leaves out events that are declined or cannot be read,
 // and gives the first 5,000 occurrences of one that has more in the window.
 func (s *Source) Events(ctx context.Context, w sources.Window) ([]sources.Event, error) {
 	snapshot, err := s.snapshot(ctx, agenda.Query{Window: w})
@@ -98,13 +99,13 @@ func (s *Source) snapshot(ctx context.Context, q agenda.Query) (agenda.Snapshot,
 	known := parseVersion(q.Version)
 	text, current, err := s.read(ctx, known)
 	if err != nil {
-		return agenda.Snapshot{}, err
+		return agenda.Snapshot{}, fmt.Errorf("reading the calendar: %w", err)
 	}
 	snapshot := agenda.Snapshot{Version: current.String(), Unchanged: current.digest == known.digest}
 	if snapshot.Unchanged {
 		return snapshot, nil
 	}
-	file, err := parse(text)
+	file, err := parse(string(text))
 	if err != nil {
 		return agenda.Snapshot{}, err
 	}
