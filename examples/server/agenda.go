@@ -12,6 +12,7 @@ type agenda struct {
 	Events []event `json:"events"`
 	// Failed names the calendars that could not be read.
 	Failed []checkin.Failure `json:"failed"`
+	Next   string            `json:"next,omitempty"`
 }
 
 type event struct {
@@ -24,6 +25,10 @@ type event struct {
 }
 
 func (s *server) agenda(r *http.Request) (agenda, error) {
+	paging, err := readPaging(r)
+	if err != nil {
+		return agenda{}, err
+	}
 	now, err := s.me.Now(r.Context())
 	if err != nil {
 		return agenda{}, err
@@ -37,8 +42,12 @@ func (s *server) agenda(r *http.Request) (agenda, error) {
 		return agenda{}, err
 	}
 	found, err := s.me.Agenda(r.Context(), from, to)
-	out := agenda{Events: []event{}, Failed: orEmpty(found.Failed)}
-	for _, e := range found.Events {
+	if err != nil {
+		return agenda{}, err
+	}
+	page, err := pageOf(found.Events, paging)
+	out := agenda{Events: []event{}, Failed: orEmpty(found.Failed), Next: page.Next}
+	for _, e := range page.Items {
 		start, end, layout := e.Start.In(now.Location()), e.End.In(now.Location()), time.RFC3339
 		if e.AllDay {
 			layout = time.DateOnly

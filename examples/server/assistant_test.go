@@ -96,6 +96,18 @@ func TestRoutinesAreOffUntilTurnedOnAndTheirRunsAreLogged(t *testing.T) {
 	}
 }
 
+func TestARoutineIsAddedByTheNamesThatListIt(t *testing.T) {
+	s := start(t, servertest.Options{})
+	added := call[routine.Status](s, 201, "POST /api/routines", `{"key": "routine.custom.plan-meals", "cron": "0 9 * * 1", "tier": "lite", "on": false}`)
+	assert.Equal(t, routine.CustomKey("plan-meals"), added.Key)
+	assert.Equal(t, "plan meals", added.Prompt)
+	assert.False(t, added.On)
+	s.refused(400, "POST /api/routines", `{"key": "routine.evening_review", "cron": "0 9 * * 1"}`, "slug")
+
+	added.On = true
+	assert.True(t, call[routine.Status](s, 200, "PATCH /api/routines/"+string(added.Key), added).On)
+}
+
 func TestATidyUpIsUndone(t *testing.T) {
 	s := start(t, servertest.Options{})
 	memories := func() []digest.Item {
@@ -112,11 +124,11 @@ func TestATidyUpIsUndone(t *testing.T) {
 	s.answer(409, "POST /api/memory/tidy/answer", changeAnswer{changes[0].ID, "keep"})
 	require.Len(t, memories(), 2)
 	s.answer(204, "DELETE /api/memory/"+memories()[0].ID, nil)
-	assert.Len(t, memories(), 1)
+	assert.Empty(t, memories(), "its copy is forgotten too")
 
 	assert.Equal(t, digest.Settings{TidyUp: true}, call[digest.Settings](s, 200, "PUT /api/memory/settings", `{"learning": false}`))
 	s.answer(202, "POST /api/learning/conversations", `{"id": "chat", "messages": [{"role": "user", "text": "I live in Oslo"}]}`)
-	assert.Contains(t, s.answer(200, "GET /api/digest", nil), `"lines":[]`)
+	assert.Contains(t, s.as(servertest.AgentToken).answer(200, "GET /api/digest", nil), `"lines":[]`)
 	s.answer(204, "POST /api/digest/dismiss", nil)
 }
 

@@ -23,7 +23,7 @@ func (s *server) checkInRoutes() []route {
 		{"POST /api/checkin/told/{id}/unwanted", person, 200, finds(s.me.MarkUnwanted), "Not what I meant: teach the notice's order."},
 		{"GET /api/checkin/trail", sensitive, 200, pages("things", s.trail, "q"), "Search what was found, with what became of each thing."},
 		{"POST /api/checkin/trail/{id}/wanted", person, 200, takes(s.markWanted), "I wanted this: teach an order."},
-		{"GET /api/agenda", sensitive, 200, reads(s.agenda, "from", "to"), "List the events that start in a window: by default, a week from now."},
+		{"GET /api/agenda", sensitive, 200, reads(s.agenda, "from", "to", "limit", "after"), "List the events that start in a window: by default, all those of a week from now."},
 		{"GET /api/doctor", assistant, 200, gives(s.doctor), "Say what could keep the person from being told, each with its fix."},
 		{"POST /api/doctor/repair", person, 200, s.lasting(gives(s.repair)), "Look again, and say whether that mended anything."},
 		{"GET /api/spending", assistant, 200, gives(s.me.Spending), "Report the limits and 13 months of spending, by day and by process key."},

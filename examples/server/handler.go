@@ -78,13 +78,14 @@ func does(f func(ctx context.Context, id string) error) handler {
 // none is the answer of a route that has nothing to say.
 type none struct{}
 
-// pages answers with one page of a list, under field.
+// pages answers with one page of a list, under field. It is the largest page unless a limit is given.
 func pages[T any](field string, f func(*http.Request, checkin.Paging) (checkin.Page[T], error), query ...string) handler {
 	h := reads(func(r *http.Request) (map[string]any, error) {
 		paging, err := readPaging(r)
 		if err != nil {
 			return nil, err
 		}
+		paging.Limit = cmp.Or(paging.Limit, maxPage)
 		page, err := f(r, paging)
 		body := map[string]any{field: orEmpty(page.Items)}
 		if page.Next != "" {
@@ -101,20 +102,28 @@ func paged[T any](f func(context.Context, checkin.Paging) (checkin.Page[T], erro
 	return func(r *http.Request, paging checkin.Paging) (checkin.Page[T], error) { return f(r.Context(), paging) }
 }
 
-// lists pages through a list that the library gives whole. Without a limit it answers with up to maxPage.
+// lists pages through a list that the library gives whole.
 func lists[L ~[]T, T any](field string, f func(context.Context) (L, error)) handler {
-	return pages(field, func(r *http.Request, paging checkin.Paging) (page checkin.Page[T], err error) {
-		start, err := strconv.ParseUint("0"+paging.After, 10, 31)
-		if err != nil {
-			return page, refuse(http.StatusBadRequest, "after must be the next of the page before")
-		}
+	return pages(field, func(r *http.Request, paging checkin.Paging) (checkin.Page[T], error) {
 		all, err := f(r.Context())
-		page.Items = all[min(int(start), len(all)):]
-		if limit := cmp.Or(paging.Limit, maxPage); len(page.Items) > limit {
-			page.Items, page.Next = page.Items[:limit], strconv.Itoa(int(start)+limit)
+		if err != nil {
+			return checkin.Page[T]{}, err
 		}
-		return page, err
+		return pageOf(all, paging)
 	})
+}
+
+// pageOf cuts a page from a whole list. With no limit it is all the rest.
+func pageOf[T any](all []T, paging checkin.Paging) (page checkin.Page[T], err error) {
+	start, err := strconv.ParseUint("0"+paging.After, 10, 31)
+	if err != nil {
+		return page, refuse(http.StatusBadRequest, "after must be the next value of an earlier page")
+	}
+	page.Items = all[min(int(start), len(all)):]
+	if paging.Limit > 0 && len(page.Items) > paging.Limit {
+		page.Items, page.Next = page.Items[:paging.Limit], strconv.Itoa(int(start)+paging.Limit)
+	}
+	return page, nil
 }
 
 func orEmpty[T any](list []T) []T {

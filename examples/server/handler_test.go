@@ -47,3 +47,13 @@ func TestWhatWasReadCanBeEditedAndSentBack(t *testing.T) {
 	draft := call[orders.Order](s.as(servertest.AgentToken), 201, "POST /api/standing-orders/suggest", `{"text": "Tell me when the rent is due", "state": "on"}`)
 	assert.Equal(t, orders.Draft, draft.State)
 }
+
+func TestAListWithNoLimitGivesTheLargestPage(t *testing.T) {
+	s := start(t, servertest.Options{})
+	s.order(flightOrder)
+	for i := range 130 {
+		require.NoError(t, servertest.DropMail(s.Inbox, fmt.Sprint(i), fmt.Sprint("Lunch ", i), "Soup at noon?"))
+	}
+	s.look()
+	assert.Len(t, call[struct{ Things []checkin.TrailEntry }](s, 200, "GET /api/checkin/trail", nil).Things, 130)
+}

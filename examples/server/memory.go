@@ -32,7 +32,7 @@ func (s *server) memoryRoutes() []route {
 		{"POST /api/learning/answer", person, 200, calls(s.answerChange), "Undo or keep something learned or held. 409 says why that cannot be done."},
 		{"POST /api/learning/conversations", assistant, 202, calls(s.handOver), "Hand a conversation to quiet learning."},
 		{"GET /api/learning/skips", person, 200, pages("skips", paged(s.memory.Skips)), "List the times that learning gave up on some words."},
-		{"GET /api/digest", person, 200, gives(s.memory.Note), "Give the morning note. Without one, title and lines are empty."},
+		{"GET /api/digest", sensitive, 200, gives(s.memory.Note), "Give the morning note. Without one, title and lines are empty."},
 		{"POST /api/digest/dismiss", person, 204, reads(s.dismissNote, "newest"), "Put the note away, up to the line in ?newest= if that is given."},
 	}
 }

@@ -153,4 +153,11 @@ func TestAgendaIsOnThePersonsClock(t *testing.T) {
 		{"home.ics", "Holiday", "2020-03-02", "2020-03-03", true},
 		{"home.ics", "Dentist", "2020-03-03T10:00:00+09:00", "2020-03-03T11:00:00+09:00", false},
 	}, call[agenda](s, 200, "GET /api/agenda?from=2020-03-01&to=2020-03-04T00:00:00+09:00", nil).Events)
+
+	const paged = "GET /api/agenda?from=2020-03-01&limit=1&after="
+	first := call[agenda](s, 200, paged, nil)
+	require.Len(t, first.Events, 1)
+	second := call[agenda](s, 200, paged+first.Next, nil)
+	assert.Equal(t, "Dentist", second.Events[0].Title)
+	assert.Empty(t, second.Next)
 }

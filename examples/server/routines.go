@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/guard"
@@ -18,7 +19,7 @@ import (
 func (s *server) routineRoutes() []route {
 	return []route{
 		{"GET /api/routines", sensitive, 200, lists("routines", s.routines.List), "List the routines, with when each fires next and its last run."},
-		{"POST /api/routines", assistant, 201, calls(s.addRoutine), "Add a routine. For the assistant the answer is 202 {approvalId, reason}, and it is added when approved."},
+		{"POST /api/routines", assistant, 201, calls(s.addRoutine), "Add a routine, from a slug or a key, and a cron expression. For the assistant the answer is 202 {approvalId, reason}, and it is added when approved."},
 		{"PATCH /api/routines/{id}", person, 200, takes(s.changeRoutine), "Change a routine, by its key."},
 		{"DELETE /api/routines/{id}", person, 204, does(s.removeRoutine), "Remove a routine that was added."},
 		{"POST /api/routines/{id}/run", person, 200, s.lasting(finds(s.runRoutine)), "Run a routine now, and answer with how it went."},
@@ -28,7 +29,25 @@ func (s *server) routineRoutes() []route {
 	}
 }
 
-func (s *server) addRoutine(ctx context.Context, custom routine.Custom) (routine.Status, error) {
+// newRoutine may also use the names under which routines are listed.
+type newRoutine struct {
+	routine.Custom
+	// Key stands for the slug, as in routine.custom.water-the-plants.
+	Key string `json:"key,omitempty"`
+	On  *bool  `json:"on,omitempty"`
+}
+
+// custom takes the slug's words for the task when there is no prompt.
+func (in newRoutine) custom() routine.Custom {
+	c := in.Custom
+	c.Slug = cmp.Or(c.Slug, strings.TrimPrefix(in.Key, process.CustomPrefix))
+	c.Prompt = cmp.Or(c.Prompt, strings.ReplaceAll(c.Slug, "-", " "))
+	c.Off = c.Off || in.On != nil && !*in.On
+	return c
+}
+
+func (s *server) addRoutine(ctx context.Context, in newRoutine) (routine.Status, error) {
+	custom := in.custom()
 	if callerOf(ctx) != guard.ByOwner {
 		if err := s.askToAdd(ctx, custom); err != nil {
 			return routine.Status{}, err
