@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -197,9 +198,10 @@ func TestEngineIsWokenByDovecot(t *testing.T) {
 	require.NoError(t, err)
 	h := newHost(t, inbox)
 	ctx, stop := context.WithCancel(t.Context())
-	done := make(chan error)
-	go func() { done <- h.engine.Run(ctx) }()
-	defer func() { stop(); <-done }()
+	var running sync.WaitGroup
+	running.Go(func() { _ = h.engine.Run(ctx) })
+	defer running.Wait()
+	defer stop()
 
 	want := []string{"Flight 1", "Flight 2", "Flight 3"}
 	for i, subject := range want {

@@ -24,7 +24,8 @@ const (
 
 type cursor struct {
 	Validators sourcekit.Validators `json:"validators,omitzero"`
-	// Entries digests the ids of the entries when they were last all recorded.
+	// Body digests the feed, and Entries the ids of its entries, when they were last all recorded.
+	Body    string `json:"body,omitempty"`
 	Entries string `json:"entries,omitempty"`
 	// Floor is the date before which an unknown entry is history that came back into view.
 	Floor time.Time `json:"floor"`
@@ -42,12 +43,16 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 	if err != nil {
 		return sources.Page{}, err
 	}
-	page := sources.Page{Rest: s.every}
-	if doc.Unchanged {
+	page, body := sources.Page{Rest: s.every}, sources.Digest(doc.Text)
+	if at.Validators = doc.Validators; doc.Unchanged || body == at.Body {
 		return sourcekit.Finish(page, at)
 	}
-	keys := make([]string, len(doc.entries))
-	for i, e := range doc.entries {
+	entries, err := parse(doc.Text)
+	if err != nil {
+		return sources.Page{}, err
+	}
+	keys := make([]string, len(entries))
+	for i, e := range entries {
 		keys[i] = seenPrefix + e.id
 	}
 	slices.Sort(keys)
@@ -57,14 +62,14 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 		if err != nil {
 			return sources.Page{}, err
 		}
-		unseen := slices.DeleteFunc(doc.entries, func(e entry) bool { return seen[seenPrefix+e.id] != nil })
+		unseen := slices.DeleteFunc(entries, func(e entry) bool { return seen[seenPrefix+e.id] != nil })
 		if len(seen) == 0 {
 			page.Gap = at.gap(unseen, req)
 		}
 		s.take(&page, &at, req, unseen)
 	}
-	if at.Validators, at.Entries = doc.Validators, digest; page.More {
-		at.Validators, at.Entries, page.Rest = sourcekit.Validators{}, "", 0
+	if at.Body, at.Entries = body, digest; page.More {
+		at.Validators, at.Body, at.Entries, page.Rest = sourcekit.Validators{}, "", "", 0
 	}
 	return sourcekit.Finish(page, at)
 }

@@ -68,24 +68,18 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 	if err != nil {
 		return nil, err
 	}
+	entries, err := parse(doc.Text)
 	var things []sources.Thing
-	for _, e := range sourcekit.Within(w, doc.entries, func(e entry) time.Time { return e.date }) {
+	for _, e := range sourcekit.Within(w, entries, func(e entry) time.Time { return e.date }) {
 		things = append(things, s.thing(e, e.date))
 	}
-	return things, nil
+	return things, err
 }
 
-type document struct {
-	sourcekit.Download
-	entries []entry
-}
-
-func (s *Source) fetch(ctx context.Context, known sourcekit.Validators) (doc document, err error) {
-	if doc.Download, err = s.remote.Get(ctx, known); err != nil {
-		return doc, fmt.Errorf("reading the feed: %w", err)
+func (s *Source) fetch(ctx context.Context, known sourcekit.Validators) (sourcekit.Download, error) {
+	got, err := s.remote.Get(ctx, known)
+	if err != nil {
+		return got, fmt.Errorf("reading the feed: %w", err)
 	}
-	if !doc.Unchanged {
-		doc.entries, err = parse(doc.Text)
-	}
-	return doc, err
+	return got, nil
 }
