@@ -72,11 +72,12 @@ func (s *server) serveRoute(rt route, w http.ResponseWriter, r *http.Request) {
 		fail(w, err)
 		return
 	}
-	limited(max(rt.handler.limit, bodyLimit), rt).ServeHTTP(w, r)
-}
-
-func (rt route) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	out, err := rt.handler.serve(r)
+	body, err := readBody(r, max(rt.handler.limit, bodyLimit))
+	if err != nil {
+		fail(w, err)
+		return
+	}
+	out, err := rt.handler.serve(r, body)
 	if waiting, ok := errors.AsType[awaitingApproval](err); ok {
 		respond(w, http.StatusAccepted, waiting)
 	} else if err != nil {

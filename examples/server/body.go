@@ -19,21 +19,29 @@ const (
 	uploadLimit = 64 << 20
 )
 
-// limited answers 413 for a body past limit, whether or not next would read it.
-func limited(limit int64, next http.Handler) http.Handler {
+func readBody(r *http.Request, limit int64) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
+	if err != nil {
+		return nil, refuse(http.StatusBadRequest, "the body could not be read: %v", err)
+	}
+	if int64(len(data)) > limit {
+		// Many clients read the answer only once they have sent everything, and would see a broken connection.
+		_, _ = io.CopyN(io.Discard, r.Body, uploadLimit)
+		return nil, refuse(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", limit>>20)
+	}
+	return data, nil
+}
+
+// limited gives a handler that reads its own body the same limit as the API's.
+func limited(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		data, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
-		switch {
-		case err != nil:
-			fail(w, refuse(http.StatusBadRequest, "the body could not be read: %v", err))
-		case int64(len(data)) > limit:
-			// Many clients read the answer only once they have sent everything, and would see a broken connection.
-			_, _ = io.CopyN(io.Discard, r.Body, uploadLimit)
-			fail(w, refuse(http.StatusRequestEntityTooLarge, "the body is larger than %d MiB", limit>>20))
-		default:
-			r.Body = io.NopCloser(bytes.NewReader(data))
-			next.ServeHTTP(w, r)
+		data, err := readBody(r, bodyLimit)
+		if err != nil {
+			fail(w, err)
+			return
 		}
+		r.Body = io.NopCloser(bytes.NewReader(data))
+		next.ServeHTTP(w, r)
 	})
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"io"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -15,7 +14,7 @@ const maxPage = 1000
 
 // handler translates between HTTP and one call of the library.
 type handler struct {
-	serve func(*http.Request) (any, error)
+	serve func(r *http.Request, body []byte) (any, error)
 	// limit raises the size of the body past bodyLimit.
 	limit int64
 
@@ -26,15 +25,18 @@ type handler struct {
 	query   []string
 }
 
-// reads answers a request that has no JSON body.
-func reads[Out any](f func(*http.Request) (Out, error), query ...string) handler {
-	return handler{out: reflect.TypeFor[Out](), query: query, serve: func(r *http.Request) (any, error) { return f(r) }}
+// uploads answers a request whose body is a file.
+func uploads[Out any](f func(*http.Request, []byte) (Out, error), query ...string) handler {
+	return handler{
+		serve: func(r *http.Request, body []byte) (any, error) { return f(r, body) },
+		in:    reflect.TypeFor[[]byte](), out: reflect.TypeFor[Out](), query: query,
+	}
 }
 
-// takes answers a request that has one.
+// takes answers a request whose body is JSON.
 func takes[In, Out any](f func(*http.Request, In) (Out, error)) handler {
-	h := uploads(func(r *http.Request, data []byte) (out Out, err error) {
-		in, err := readJSON[In, Out](data)
+	h := uploads(func(r *http.Request, body []byte) (out Out, err error) {
+		in, err := readJSON[In, Out](body)
 		if err != nil {
 			return out, err
 		}
@@ -44,16 +46,10 @@ func takes[In, Out any](f func(*http.Request, In) (Out, error)) handler {
 	return h
 }
 
-// uploads answers a request whose body is a file.
-func uploads[Out any](f func(*http.Request, []byte) (Out, error), query ...string) handler {
-	h := reads(func(r *http.Request) (out Out, err error) {
-		data, err := io.ReadAll(r.Body)
-		if err != nil {
-			return out, err
-		}
-		return f(r, data)
-	}, query...)
-	h.in = reflect.TypeFor[[]byte]()
+// reads answers a request that needs no body.
+func reads[Out any](f func(*http.Request) (Out, error), query ...string) handler {
+	h := uploads(func(r *http.Request, _ []byte) (Out, error) { return f(r) }, query...)
+	h.in = nil
 	return h
 }
 
@@ -142,7 +138,7 @@ func large(h handler) handler {
 // lasting lets work go on when the caller leaves, so that closing a tab cuts no paid call or delivery short.
 func (s *server) lasting(h handler) handler {
 	serve := h.serve
-	h.serve = func(r *http.Request) (any, error) { return serve(r.WithContext(s.lifetime)) }
+	h.serve = func(r *http.Request, body []byte) (any, error) { return serve(r.WithContext(s.lifetime), body) }
 	return h
 }
 

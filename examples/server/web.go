@@ -18,7 +18,7 @@ const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; 
 
 // handler is everything that the server answers.
 func (s *server) handler() http.Handler {
-	api, tools, open := s.authenticate(s.sameOrigin(s.api())), s.authenticate(s.sameOrigin(limited(bodyLimit, s.mcp()))), s.open()
+	api, tools, open := s.authenticate(s.sameOrigin(s.api())), s.authenticate(s.sameOrigin(limited(s.mcp()))), s.open()
 	return s.protect(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch first, _, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/"); first {
 		case "api":
