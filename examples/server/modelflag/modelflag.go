@@ -75,8 +75,18 @@ func (c Choice) Open(getenv func(string) string) (priced judge.Priced, err error
 	if err != nil {
 		return priced, fmt.Errorf("-%smodel, with %[2]s_API_KEY and %[2]s_BASE_URL: %w", c.prefix, variable, err)
 	}
-	if err := priced.Validate(); err != nil {
-		return priced, fmt.Errorf("-%smodel: %w (here, use -%[1]sprice IN,OUT, -%[1]scontext and -%[1]sbatch)", c.prefix, err)
+	return priced, c.check(priced)
+}
+
+// check names the flag that is missing, where the library would name a Go field.
+func (c Choice) check(priced judge.Priced) error {
+	withPrice := priced
+	withPrice.Spec.Price = cmp.Or(c.spec.Price, &judge.Price{})
+	if err := withPrice.Validate(); err != nil {
+		return fmt.Errorf("-%smodel: %w", c.prefix, err)
 	}
-	return priced, nil
+	if priced.Validate() != nil {
+		return fmt.Errorf("the price of %q is not known: give -%sprice IN,OUT in dollars per million tokens, or 0,0 if it is free", c.Name, c.prefix)
+	}
+	return nil
 }

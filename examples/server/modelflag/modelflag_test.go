@@ -47,3 +47,9 @@ func TestAPriceIsTwoNumbers(t *testing.T) {
 	_, err := open(nil, "-spare-price", "0.1")
 	assert.ErrorContains(t, err, "give two numbers")
 }
+
+func TestAnUnknownPriceNamesItsFlag(t *testing.T) {
+	_, err := open(map[string]string{"OPENAI_API_KEY": "key"}, "-spare-model", "openai:small-4b")
+	require.ErrorContains(t, err, "give -spare-price IN,OUT")
+	assert.NotContains(t, err.Error(), "Spec")
+}
