@@ -1,24 +1,16 @@
 package htmltext
 
-import (
-	"golang.org/x/net/html"
-
-	"github.com/checkins/checkins/internal/ascii"
-)
-
 // attributes are those of a tag that bear on its text.
 type attributes struct {
 	style, class, id, kind, alt, media string
 	color, background                  string
-	// value is still escaped, as it is seldom used.
-	itemProp, itemType, value string
-	hidden, backgroundImage   bool
+	itemProp, itemType, value          string
+	hidden, backgroundImage            bool
 }
 
-func (a *attributes) set(name, value string) {
-	var buffer nameBuffer
+func (a *attributes) set(name, value []byte) {
 	var field *string
-	switch string(ascii.AppendLower(buffer[:0], name[:min(len(name), len(buffer))])) {
+	switch string(name) {
 	case "style":
 		field = &a.style
 	case "class":
@@ -44,10 +36,10 @@ func (a *attributes) set(name, value string) {
 	case "hidden":
 		a.hidden = true
 	case "content", "datetime", "href":
-		a.value = value
+		a.value = string(value)
 	}
 	// Of two attributes with one name, a browser takes the first.
 	if field != nil && *field == "" {
-		*field = html.UnescapeString(value)
+		*field = string(value)
 	}
 }

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
 // TypeProperty is the Name of the property that gives an item's type.
@@ -29,7 +27,7 @@ func (r *renderer) microdata(e *element, a *attributes) {
 		e.item = a.itemProp
 		r.data = append(r.data, Property{Of: e.item, Name: TypeProperty, Value: a.itemType})
 	case a.value != "":
-		r.data = append(r.data, Property{Of: e.item, Name: a.itemProp, Value: html.UnescapeString(a.value)})
+		r.data = append(r.data, Property{Of: e.item, Name: a.itemProp, Value: a.value})
 	case !isVoid(e.tag):
 		r.awaited = Property{Of: e.item, Name: a.itemProp}
 	}

@@ -33,7 +33,7 @@ func Read(source string) Document {
 }
 
 type renderer struct {
-	tokens scanner
+	tokens *html.Tokenizer
 	sheet  *sheet
 	open   stack
 	out    writer
@@ -45,20 +45,37 @@ type renderer struct {
 }
 
 func render(source string, rules *sheet) *renderer {
-	r := &renderer{tokens: scanner{source: source}, sheet: rules, open: newStack()}
+	r := &renderer{tokens: html.NewTokenizer(strings.NewReader(source)), sheet: rules, open: newStack()}
 	r.out.text.Grow(len(source) / 4)
-	for r.tokens.rest() != "" {
-		r.text(r.tokens.text())
-		var attrs attributes
-		switch tag, kind := r.tokens.tag(attrs.set); kind {
-		case startTag, selfClosingTag:
-			r.start(tag, &attrs, kind == selfClosingTag)
-		case endTag:
-			r.end(tag)
-		case noTag:
+	for {
+		switch kind := r.tokens.Next(); kind {
+		case html.ErrorToken:
+			return r
+		case html.TextToken:
+			r.text(string(r.tokens.Text()))
+		case html.StartTagToken, html.SelfClosingTagToken:
+			name, more := r.tokens.TagName()
+			var attrs attributes
+			for more {
+				var key, value []byte
+				key, value, more = r.tokens.TagAttr()
+				attrs.set(key, value)
+			}
+			r.start(atom.Lookup(name), &attrs, kind == html.SelfClosingTagToken)
+		case html.EndTagToken:
+			name, _ := r.tokens.TagName()
+			r.end(atom.Lookup(name))
+		case html.CommentToken, html.DoctypeToken:
 		}
 	}
-	return r
+}
+
+// rawText takes the content of an element, such as a style sheet, in which tags mean nothing.
+func (r *renderer) rawText() string {
+	if r.tokens.Next() != html.TextToken {
+		return ""
+	}
+	return string(r.tokens.Text())
 }
 
 func (r *renderer) text(text string) {
@@ -92,8 +109,9 @@ func (r *renderer) start(tag atom.Atom, attrs *attributes, selfClosing bool) {
 	if !selfClosing && !isVoid(tag) {
 		r.open.push(e)
 	}
-	if !selfClosing && (tag == atom.Textarea || tag == atom.Xmp) {
-		r.text(html.UnescapeString(r.tokens.raw(tag)))
+	// A mail program runs no script, so what noscript holds is markup that shows.
+	if selfClosing || tag == atom.Noscript {
+		r.tokens.NextIsNotRawText()
 	}
 }
 
@@ -104,7 +122,7 @@ func (r *renderer) consumeRaw(tag atom.Atom, attrs *attributes) bool {
 	default:
 		return false
 	}
-	switch content := r.tokens.raw(tag); {
+	switch content := r.rawText(); {
 	case tag == atom.Style:
 		conditional := attrs.media != "" && attrs.media != "all" && attrs.media != "screen"
 		hides := r.sheet.add(content, conditional)

@@ -16,6 +16,7 @@ import (
 	gomail "github.com/emersion/go-message/mail"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/net/html"
 
 	"github.com/checkins/checkins/internal/testenv"
 	"github.com/checkins/checkins/sources/mailtext"
@@ -72,40 +73,53 @@ func BenchmarkExtremes(b *testing.B) {
 	}
 }
 
-// BenchmarkBulk reports Read's time as a multiple of go-message's for reading
-// the subject and sender and decoding every part.
+// BenchmarkBulk compares Read with go-message alone, for which the target is 1.5 times.
+// That library leaves HTML unread, so the second figure adds the HTML tokenizer to it.
 func BenchmarkBulk(b *testing.B) {
 	mails := bulk(b)
-	var ours, library time.Duration
-	for b.Loop() {
+	timed := func(read func(mail []byte)) time.Duration {
 		start := time.Now()
 		for _, mail := range mails {
-			mailtext.Read(bytes.NewReader(mail), time.UTC)
+			read(mail)
 		}
-		ours += time.Since(start)
-		start = time.Now()
-		for _, mail := range mails {
-			readWithLibrary(mail)
-		}
-		library += time.Since(start)
+		return time.Since(start)
 	}
+	var ours, library, withTokenizer time.Duration
+	for b.Loop() {
+		ours += timed(func(mail []byte) { mailtext.Read(bytes.NewReader(mail), time.UTC) })
+		library += timed(func(mail []byte) { readWithLibrary(mail, func([]byte) {}) })
+		withTokenizer += timed(func(mail []byte) { readWithLibrary(mail, tokenize) })
+	}
+	b.ReportMetric(float64(ours.Microseconds())/float64(b.N*len(mails)), "µs/mail")
 	b.ReportMetric(float64(ours)/float64(library), "x-library")
+	b.ReportMetric(float64(ours)/float64(withTokenizer), "x-library+tokenizer")
 }
 
-func readWithLibrary(data []byte) {
-	if entity, _ := message.Read(bytes.NewReader(data)); entity != nil {
-		header := gomail.Header{Header: entity.Header}
-		_, _ = header.Subject()
-		_, _ = header.AddressList("From")
-		_ = entity.Walk(decodePart)
+func readWithLibrary(data []byte, onHTML func([]byte)) {
+	entity, _ := message.Read(bytes.NewReader(data))
+	if entity == nil {
+		return
 	}
+	header := gomail.Header{Header: entity.Header}
+	_, _ = header.Subject()
+	_, _ = header.AddressList("From")
+	_ = entity.Walk(func(_ []int, part *message.Entity, _ error) error {
+		kind, _, _ := part.Header.ContentType()
+		if strings.HasPrefix(kind, "multipart/") {
+			return nil
+		}
+		body, err := io.ReadAll(part.Body)
+		if kind == "text/html" {
+			onHTML(body)
+		}
+		return err
+	})
 }
 
-func decodePart(_ []int, part *message.Entity, _ error) (err error) {
-	if kind, _, _ := part.Header.ContentType(); !strings.HasPrefix(kind, "multipart/") {
-		_, err = io.ReadAll(part.Body)
+func tokenize(page []byte) {
+	for tokens := html.NewTokenizer(bytes.NewReader(page)); tokens.Next() != html.ErrorToken; {
+		continue
 	}
-	return err
 }
 
 // bulk drops the mbox lines, which go-message refuses.
