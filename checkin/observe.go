@@ -43,7 +43,7 @@ func (o *Owner) Observe(ctx context.Context, observation Observation) (Observati
 		here.arrivals = nil
 		here.mu.Unlock()
 		shared, cancel := uninterrupted(ctx)
-		o.takeArrivals(shared, group)
+		o.takeArrivals(shared, group, here.matcherFor)
 		cancel()
 		for _, each := range group {
 			close(each.done)
@@ -57,7 +57,7 @@ func (o *Owner) Observe(ctx context.Context, observation Observation) (Observati
 }
 
 // takeArrivals stores a group in one commit, and gives each arrival its result.
-func (o *Owner) takeArrivals(ctx context.Context, group []*arrival) {
+func (o *Owner) takeArrivals(ctx context.Context, group []*arrival, matcherFor func(orderTexts []string) *lexis.Matcher) {
 	if len(group) == 0 {
 		return
 	}
@@ -71,7 +71,7 @@ func (o *Owner) takeArrivals(ctx context.Context, group []*arrival) {
 			given[i] = a.given
 		}
 		known, err := t.observedAlready(given)
-		matcher := lexis.NewMatcher(h.config.orderTexts())
+		matcher := matcherFor(h.config.orderTexts())
 		for _, a := range group {
 			if key := a.given.hashKey(); err == nil {
 				err = o.takeArrival(t, &h, matcher, a, !known[key])

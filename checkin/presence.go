@@ -1,6 +1,11 @@
 package checkin
 
-import "sync"
+import (
+	"slices"
+	"sync"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
 
 // presence holds what this process's callers share about the owners they are working on.
 // An entry lives only while someone uses it, so idle owners cost no memory.
@@ -15,6 +20,9 @@ type present struct {
 	passing, observing chan struct{}
 	// poked tells a running pass that its head has changed.
 	poked chan struct{}
+	// matcher is for the orders with these texts. Both belong to whoever holds observing.
+	matcher *lexis.Matcher
+	texts   []string
 
 	mu       sync.Mutex
 	arrivals []*arrival
@@ -47,6 +55,14 @@ func (p *presence) poke(owner string) {
 	if here := p.owners[owner]; here != nil {
 		signal(here.poked)
 	}
+}
+
+// matcherFor keeps the matcher while observations stream in, since making one costs more than using it.
+func (p *present) matcherFor(orderTexts []string) *lexis.Matcher {
+	if p.matcher == nil || !slices.Equal(p.texts, orderTexts) {
+		p.matcher, p.texts = lexis.NewMatcher(orderTexts), orderTexts
+	}
+	return p.matcher
 }
 
 // markJob sets whether a job is running here, and reports whether that changed anything.

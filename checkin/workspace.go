@@ -7,6 +7,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/ids"
+	"github.com/checkins/checkins/internal/lexis"
 	"github.com/checkins/checkins/sources"
 	"github.com/checkins/checkins/tell"
 )
@@ -135,7 +136,7 @@ func (v *view) queueFetched(ctx context.Context, found gathered[sources.Thing]) 
 				group = append(group, &arrival{given: observationOf(found.source, thing, ActorSystem), thing: thing})
 			}
 		}
-		v.takeArrivals(ctx, group)
+		v.takeArrivals(ctx, group, lexis.NewMatcher)
 		for _, a := range group {
 			switch {
 			case errors.Is(a.err, ErrQueueFull):
