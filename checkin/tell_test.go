@@ -211,3 +211,16 @@ func TestAReminderIsOnlyListedAndAFurtherChangeIsNews(t *testing.T) {
 		assert.Contains(t, reminder.NotSent, "already told")
 	})
 }
+
+func TestANoticesTextIsFoundAmongMailThatCameInTheSameSeconds(t *testing.T) {
+	watching(t, func(t *testing.T, w world) {
+		w.Inbox.Add(checkintest.Mail("Northwind Air", "Your flight", "NW 402 is delayed"))
+		w.Settle()
+		w.Stop()
+		for i := range 1001 {
+			w.Inbox.Add(checkintest.Mail("Shop", fmt.Sprint("Offer ", i), "Socks"))
+		}
+		found := must(w.Me.NoticeContext(w.ctx, w.Phone.Matches()[0].ID))
+		assert.Equal(t, "NW 402 is delayed", found.Text)
+	})
+}

@@ -2,6 +2,7 @@ package checkin
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/checkins/checkins/internal/inert"
@@ -130,12 +131,16 @@ func (o *Owner) NoticeContext(ctx context.Context, noticeID string) (NoticeConte
 	if err != nil {
 		return NoticeContext{}, err
 	}
-	const slack = 2 * time.Second
-	window := sources.Window{From: record.ThingAt.Add(-slack), To: record.ThingAt.Add(slack), Limit: maxPage}
-	for _, found := range v.between(ctx, window, func(source sources.TriggerSource) bool { return source.Name() == record.Source }) {
-		for _, thing := range found.things {
-			if seenKey(record.Source, thing) == record.Seen {
-				return NoticeContext{record.Told, withinLimits(thing, v.now()).Text}, nil
+	// The thing's own moment comes first: a copied folder can hold more mail in a few seconds than one window takes.
+	for _, slack := range []time.Duration{time.Millisecond, 2 * time.Second} {
+		window := sources.Window{From: record.ThingAt.Add(-slack), To: record.ThingAt.Add(slack), Limit: maxPage}
+		for _, found := range v.between(ctx, window, func(source sources.TriggerSource) bool { return source.Name() == record.Source }) {
+			i := slices.IndexFunc(found.things, func(thing sources.Thing) bool { return seenKey(record.Source, thing) == record.Seen })
+			if i >= 0 {
+				return NoticeContext{record.Told, withinLimits(found.things[i], v.now()).Text}, nil
+			}
+			if found.err != nil {
+				return NoticeContext{Told: record.Told}, nil
 			}
 		}
 	}
