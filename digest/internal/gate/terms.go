@@ -65,10 +65,21 @@ func stem(word string) string {
 }
 
 // Topics returns the distinct stems that text is about, in order, negated or not.
-func Topics(text string) []string {
+func Topics(text string) []string { return Vocabulary{}.Topics(text) }
+
+// Vocabulary keeps the stem of each word that it has met, since many texts share few words.
+type Vocabulary map[string]string
+
+// Topics is [Topics] for one of many texts.
+func (v Vocabulary) Topics(text string) []string {
 	var topics []string
 	for w := range lexis.Words(text) {
-		if term, ok := termOf(w); ok && !slices.Contains(topics, term) {
+		term, met := v[w.Text]
+		if !met {
+			term, _ = termOf(w)
+			v[w.Text] = term
+		}
+		if term != "" && !slices.Contains(topics, term) {
 			topics = append(topics, term)
 		}
 	}

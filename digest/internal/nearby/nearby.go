@@ -35,8 +35,9 @@ type Hit struct {
 func New(texts []string) *Index {
 	n := len(texts)
 	x := &Index{topics: make([][]string, n), holders: map[string][]int{}, weights: make([]float64, n), scores: make([]float64, n)}
+	vocabulary := gate.Vocabulary{}
 	for i, text := range texts {
-		x.topics[i] = gate.Topics(text)
+		x.topics[i] = vocabulary.Topics(text)
 		for _, topic := range x.topics[i] {
 			x.holders[topic] = append(x.holders[topic], i)
 		}
