@@ -117,6 +117,8 @@ type Event struct {
 	// Start is midnight in the person's zone when AllDay is set.
 	Start, End time.Time
 	AllDay     bool
+	// Declined says that the person is not going.
+	Declined bool
 	// Resource is the event's id, as in [Thing.Resource].
 	Resource string
 }

@@ -32,6 +32,9 @@ func (t *turn) readCalendar(ctx context.Context, v *view, was calendarMark) (cal
 	type eventKey struct{ source, resource string }
 	events := map[eventKey][]string{}
 	for _, event := range agenda.Events {
+		if event.Declined {
+			continue
+		}
 		if event.AllDay && dateOf(event.Start).Equal(v.date()) || !event.AllDay && !event.Start.Before(today.From) {
 			key := eventKey{event.Source, event.Resource}
 			events[key] = append(events[key], fmt.Sprint(event.Start.Unix(), event.End.Unix(), " ", event.Title))

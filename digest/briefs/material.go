@@ -52,6 +52,7 @@ func gather(ctx context.Context, in routine.Input, w sources.Window) material {
 	from := w.From.In(zone)
 	// An all-day event starts at midnight, before the agent day does.
 	agenda, err := in.Owner.Agenda(ctx, checkin.At(0, 0).On(from, 0), w.To)
+	agenda.Events = slices.DeleteFunc(agenda.Events, func(event checkin.AgendaEvent) bool { return event.Declined })
 	m := material{failed: in.Fetch.Failed(), err: err}
 	for _, failure := range agenda.Failed {
 		if !slices.ContainsFunc(m.failed, func(known checkin.Failure) bool { return known.Name == failure.Name }) {

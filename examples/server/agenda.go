@@ -19,9 +19,10 @@ type event struct {
 	Source string `json:"source"`
 	Title  string `json:"title"`
 	// Start and End are dates for an all-day event, and else times on the person's clock.
-	Start  string `json:"start"`
-	End    string `json:"end"`
-	AllDay bool   `json:"allDay"`
+	Start    string `json:"start"`
+	End      string `json:"end"`
+	AllDay   bool   `json:"allDay"`
+	Declined bool   `json:"declined,omitempty"`
 }
 
 func (s *server) agenda(r *http.Request) (agenda, error) {
@@ -52,7 +53,7 @@ func (s *server) agenda(r *http.Request) (agenda, error) {
 		if e.AllDay {
 			layout = time.DateOnly
 		}
-		out.Events = append(out.Events, event{e.Source, e.Title, start.Format(layout), end.Format(layout), e.AllDay})
+		out.Events = append(out.Events, event{e.Source, e.Title, start.Format(layout), end.Format(layout), e.AllDay, e.Declined})
 	}
 	return out, err
 }

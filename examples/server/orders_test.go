@@ -150,8 +150,8 @@ func TestAgendaIsOnThePersonsClock(t *testing.T) {
 	s := start(t, servertest.Options{Args: []string{"-ics", path}})
 	s.answer(200, "PUT /api/checkin", `{"timeZone": "Asia/Tokyo"}`)
 	assert.Equal(t, []event{
-		{"home.ics", "Holiday", "2020-03-02", "2020-03-03", true},
-		{"home.ics", "Dentist", "2020-03-03T10:00:00+09:00", "2020-03-03T11:00:00+09:00", false},
+		{"home.ics", "Holiday", "2020-03-02", "2020-03-03", true, false},
+		{"home.ics", "Dentist", "2020-03-03T10:00:00+09:00", "2020-03-03T11:00:00+09:00", false, false},
 	}, call[agenda](s, 200, "GET /api/agenda?from=2020-03-01&to=2020-03-04T00:00:00+09:00", nil).Events)
 
 	const paged = "GET /api/agenda?from=2020-03-01&limit=1&after="

@@ -80,7 +80,7 @@ func within(all []Series, w sources.Window) []listed {
 	var found []listed
 	for _, series := range all {
 		for i := range series.Occurrences {
-			if o := &series.Occurrences[i]; o.startsIn(w.From, w.To) && !o.Declined {
+			if o := &series.Occurrences[i]; o.startsIn(w.From, w.To) {
 				found = append(found, listed{series.UID, o})
 			}
 		}
@@ -98,7 +98,9 @@ func within(all []Series, w sources.Window) []listed {
 func Events(all []Series, w sources.Window) []sources.Event {
 	var events []sources.Event
 	for _, o := range within(all, w) {
-		events = append(events, sources.Event{Title: o.Title, Start: o.Start.In(w.Zone), End: o.End.In(w.Zone), AllDay: o.AllDay, Resource: o.Resource})
+		events = append(events, sources.Event{
+			Title: o.Title, Start: o.Start.In(w.Zone), End: o.End.In(w.Zone), AllDay: o.AllDay, Declined: o.Declined, Resource: o.Resource,
+		})
 	}
 	return events
 }
@@ -107,6 +109,9 @@ func Events(all []Series, w sources.Window) []sources.Event {
 func Between(all []Series, w sources.Window) []sources.Thing {
 	var things []sources.Thing
 	for _, o := range within(all, w) {
+		if o.Declined {
+			continue
+		}
 		text := "In the calendar: " + period(o.Occurrence, w.Zone)
 		things = append(things, newThing(occurrenceID("event", o.uid, o.Occurrence), o.Occurrence, text, o.Start))
 	}

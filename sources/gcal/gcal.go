@@ -78,7 +78,7 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 	return agenda.Between(series, w), err
 }
 
-// Events implements [sources.Calendar]. It leaves out the events that the person declined.
+// Events implements [sources.Calendar].
 func (s *Source) Events(ctx context.Context, w sources.Window) ([]sources.Event, error) {
 	series, err := s.window(ctx, w)
 	return agenda.Events(series, w), err

@@ -85,7 +85,7 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 	return agenda.Between(snapshot.Series, w), err
 }
 
-// Events implements [sources.Calendar]. It leaves out events that are declined or cannot be read,
+// Events implements [sources.Calendar]. It leaves out events that cannot be read,
 // and gives the first 5,000 occurrences of one that has more in the window.
 func (s *Source) Events(ctx context.Context, w sources.Window) ([]sources.Event, error) {
 	snapshot, err := s.snapshot(ctx, agenda.Query{Window: w})
