@@ -13,6 +13,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 )
 
@@ -23,7 +24,14 @@ type command struct {
 }
 
 func commands() []command {
+	mail := []measurement{(*rig).backlog, (*rig).arrival, (*rig).flood, (*rig).extremes}
+	idle := []measurement{(*rig).startUp, (*rig).idle}
 	return []command{
+		{"all", "mail, idle, observe and calls, in about three minutes", measuring(slices.Concat(mail, idle, []measurement{(*rig).observations, (*rig).latencies})...)},
+		{"mail", "time and memory from a folder to told: a backlog, one match, a flood, extreme mail", measuring(mail...)},
+		{"idle", "the server's start, and what it and a minimal host use while idle", measuring(idle...)},
+		{"observe", "observations a second, and the cost of a page as they pile up", measuring((*rig).observations)},
+		{"calls", "the time of each call through Go, HTTP and MCP, for a small person and a large one", measuring((*rig).latencies)},
 		{"eval", "matches, false notices and cost on a labelled inbox, with any model", runEval},
 		{"tokens", "the tokens that a labelled inbox costs, without a model", runTokens},
 		{"people", "quiet looks a second, memory and the cost of a tick for many people on PostgreSQL", runPeople},
