@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/guard"
@@ -18,7 +20,7 @@ const briefMemoryTokens = 1000
 func (s *server) memoryRoutes() []route {
 	return []route{
 		{"GET /api/memory", sensitive, 200, pages("memories", paged(s.memory.Memories)), "List the memories in use, oldest first."},
-		{"POST /api/memory", assistant, 201, calls(s.remember), "Keep the person's words as given. The assistant's pass the checks of its remember tool, may be held, and get no id here."},
+		{"POST /api/memory", assistant, 201, calls(s.remember), "Keep the person's words as given. The assistant's pass the checks of its remember tool, and may be held: the id is then the one to keep or undo. A repeat in other words is only counted, and has no id."},
 		{"DELETE /api/memory/{id}", person, 204, does(s.memory.Forget), "Forget a memory, and never learn it again."},
 		{"GET /api/memory/settings", assistant, 200, gives(s.memory.Settings), "Say whether learning and the nightly tidy-up are on."},
 		{"PUT /api/memory/settings", person, 200, calls(s.changeMemorySettings), "Change the switches that are given."},
@@ -64,8 +66,34 @@ func (s *server) rememberForAssistant(ctx context.Context, in text) (remembered,
 		return remembered{}, err
 	}
 	var out struct{ Remembered bool }
-	err = json.Unmarshal(result, &out)
-	return remembered{digest.Item{Text: in.Text, Origin: digest.OriginAssistant}, !out.Remembered}, err
+	if err := json.Unmarshal(result, &out); err != nil {
+		return remembered{}, err
+	}
+	item := digest.Item{Text: in.Text, Origin: digest.OriginAssistant}
+	if out.Remembered {
+		item.ID, err = idOf(ctx, in.Text, s.memory.Memories, func(m digest.Item) (string, string) { return m.ID, m.Text })
+	} else {
+		item.ID, err = idOf(ctx, in.Text, s.memory.Held, func(c digest.Change) (string, string) { return c.ID, c.After })
+	}
+	return remembered{item, !out.Remembered}, err
+}
+
+// idOf finds the entry with these words, whatever their case and punctuation. It is empty if there is none.
+func idOf[T any](ctx context.Context, text string, list func(context.Context, checkin.Paging) (checkin.Page[T], error), parts func(T) (id, text string)) (string, error) {
+	words := func(s string) []string {
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
+	}
+	for paging, wanted := (checkin.Paging{Limit: maxPage}), words(text); ; {
+		page, err := list(ctx, paging)
+		for _, entry := range page.Items {
+			if id, text := parts(entry); slices.Equal(words(text), wanted) {
+				return id, nil
+			}
+		}
+		if paging.After = page.Next; err != nil || page.Next == "" {
+			return "", err
+		}
+	}
 }
 
 type memorySettingsChange struct {
