@@ -78,7 +78,7 @@ func (c *chat) add(message digest.Message) {
 	c.history = append(c.history, message)
 }
 
-// handOver gives learning the chat so far. One that is still open is read after ten idle minutes.
+// handOver gives learning the chat so far. It is read after ten idle minutes or, if the person leaves first, at the next start.
 func (c *chat) handOver(ctx context.Context, open bool) error {
 	if len(c.history) == 0 {
 		return nil

@@ -2,14 +2,17 @@ package main
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/checkins/checkins/checkin/checkintest"
 	"github.com/checkins/checkins/judge"
@@ -104,4 +107,20 @@ func TestAModelThatMisbehavesEndsOnlyItsTurn(t *testing.T) {
 	assert.Contains(t, session(t, t.TempDir(), model.Priced(), "hello"), "no answer after 6 steps")
 	model.Reply(process.MessageDM, "not JSON", `{"say": "Hello."}`)
 	assertInOrder(t, session(t, t.TempDir(), model.Priced(), "hello", "hello"), "not the JSON", "assistant> Hello.")
+}
+
+func TestAFinishedChatIsLearnedFrom(t *testing.T) {
+	const said = "I moved to Oslo last spring, and I have been a vegetarian for ten years."
+	data, model := t.TempDir(), scripted(t, step{Say: "Good to know."})
+	model.Reply(process.Learning, `{"changes": []}`)
+	session(t, data, model.Priced(), said)
+
+	in, keyboard := io.Pipe()
+	var next errgroup.Group
+	next.Go(func() error { return run(t.Context(), data, model.Priced(), in, io.Discard) })
+	assert.Eventually(t, func() bool {
+		return slices.ContainsFunc(model.Prompts(), func(p judge.Prompt) bool { return p.Key == process.Learning && strings.Contains(p.User, said) })
+	}, time.Minute, 5*time.Millisecond)
+	require.NoError(t, keyboard.Close())
+	require.NoError(t, next.Wait())
 }
