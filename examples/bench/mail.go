@@ -42,7 +42,7 @@ func (r *rig) backlog(ctx context.Context) error {
 		name string
 		look func(context.Context, string) (firstLook, error)
 	}{{"Go", r.lookInGo}, {"HTTP", r.lookOverHTTP}} {
-		few, fewErr := way.look(ctx, smallDir)
+		few, fewErr := middleOfThree(func() (firstLook, error) { return way.look(ctx, smallDir) })
 		many, manyErr := way.look(ctx, largeDir)
 		if err := cmp.Or(fewErr, manyErr); err != nil {
 			return err
@@ -56,6 +56,18 @@ func (r *rig) backlog(ctx context.Context) error {
 		r.row(way.name+": peak memory for ten times the mail", atMost(multiple(many.peak/few.peak), 2))
 	}
 	return nil
+}
+
+// middleOfThree steadies a short timing that another is divided by.
+func middleOfThree(look func() (firstLook, error)) (middle firstLook, err error) {
+	looks := make([]firstLook, 3)
+	for i := range looks {
+		if looks[i], err = look(); err != nil {
+			return middle, err
+		}
+	}
+	slices.SortFunc(looks, func(a, b firstLook) int { return cmp.Compare(a.took, b.took) })
+	return looks[1], nil
 }
 
 func (r *rig) lookInGo(ctx context.Context, dir string) (look firstLook, err error) {

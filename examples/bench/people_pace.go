@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"strings"
 	"time"
 )
 
@@ -27,11 +26,9 @@ func (p pace) String() string {
 
 // peakMemory is the most that this process has had resident.
 func peakMemory() string {
-	status, _ := os.ReadFile("/proc/self/status")
-	_, line, _ := strings.Cut(string(status), "VmHWM:")
-	var kib int
-	if _, err := fmt.Sscan(line, &kib); err != nil {
+	peak, err := memoryOf(os.Getpid(), residentPeak)
+	if err != nil {
 		return "known only on Linux"
 	}
-	return fmt.Sprintf("%d MiB", kib/1024)
+	return peak.String()
 }

@@ -8,6 +8,9 @@ import (
 	"net/http"
 )
 
+// keepAlive has room for a connection for each of many callers, where the default client keeps two.
+var keepAlive = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+
 // Client calls a server's API.
 type Client struct {
 	// URL is the server's address, without a final slash.
@@ -37,7 +40,7 @@ func (c Client) Send(method, path string, body any) (status int, answer []byte, 
 	if c.Token != "" {
 		req.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	resp, err := http.DefaultClient.Do(req)
+	resp, err := keepAlive.Do(req)
 	if err != nil {
 		return 0, nil, err
 	}
