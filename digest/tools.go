@@ -18,6 +18,8 @@ type rememberInput struct {
 }
 
 type rememberOutput struct {
+	// ID is the memory's, or the change's while it is held.
+	ID         string `json:"id"`
 	Remembered bool   `json:"remembered"`
 	Message    string `json:"message"`
 }
@@ -70,7 +72,7 @@ func (o *Owner) rememberForAssistant(ctx context.Context, turn tools.Turn, text 
 	}
 	for _, memory := range b.pick(b.index().Search(text, 20)) {
 		if gate.Repeat(memory.inContext(), text) || gate.Repeat(memory.Text, text) {
-			return rememberOutput{true, "This was already remembered."}, o.count(ctx, []known{memory}, func(t *traits) { t.Repeats++ })
+			return rememberOutput{memory.ID, true, "This was already remembered."}, o.count(ctx, []known{memory}, func(t *traits) { t.Repeats++ })
 		}
 	}
 	r, err := o.assistantsChange(ctx, turn, text)
@@ -87,9 +89,9 @@ func (o *Owner) rememberForAssistant(ctx context.Context, turn tools.Turn, text 
 	case len(made) == 0:
 		return out, invalid("this cannot be remembered: the person has asked not to keep it")
 	case r.State == Held:
-		return rememberOutput{false, "Not in use yet: it waits for the person to keep it."}, nil
+		return rememberOutput{made[0].ID, false, "Not in use yet: it waits for the person to keep it."}, nil
 	}
-	return rememberOutput{true, "Remembered."}, nil
+	return rememberOutput{made[0].ID, true, "Remembered."}, nil
 }
 
 func (o *Owner) assistantsChange(ctx context.Context, turn tools.Turn, text string) (record, error) {

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/guard"
@@ -65,35 +63,12 @@ func (s *server) rememberForAssistant(ctx context.Context, in text) (remembered,
 	if err != nil {
 		return remembered{}, err
 	}
-	var out struct{ Remembered bool }
-	if err := json.Unmarshal(result, &out); err != nil {
-		return remembered{}, err
+	var out struct {
+		ID         string
+		Remembered bool
 	}
-	item := digest.Item{Text: in.Text, Origin: digest.OriginAssistant}
-	if out.Remembered {
-		item.ID, err = idOf(ctx, in.Text, s.memory.Memories, func(m digest.Item) (string, string) { return m.ID, m.Text })
-	} else {
-		item.ID, err = idOf(ctx, in.Text, s.memory.Held, func(c digest.Change) (string, string) { return c.ID, c.After })
-	}
-	return remembered{item, !out.Remembered}, err
-}
-
-// idOf finds the entry with these words, whatever their case and punctuation. It is empty if there is none.
-func idOf[T any](ctx context.Context, text string, list func(context.Context, checkin.Paging) (checkin.Page[T], error), parts func(T) (id, text string)) (string, error) {
-	words := func(s string) []string {
-		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
-	}
-	for paging, wanted := (checkin.Paging{Limit: maxPage}), words(text); ; {
-		page, err := list(ctx, paging)
-		for _, entry := range page.Items {
-			if id, text := parts(entry); slices.Equal(words(text), wanted) {
-				return id, nil
-			}
-		}
-		if paging.After = page.Next; err != nil || page.Next == "" {
-			return "", err
-		}
-	}
+	err = json.Unmarshal(result, &out)
+	return remembered{digest.Item{ID: out.ID, Text: in.Text, Origin: digest.OriginAssistant}, !out.Remembered}, err
 }
 
 type memorySettingsChange struct {
