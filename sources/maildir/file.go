@@ -17,7 +17,7 @@ import (
 	"github.com/checkins/checkins/sources/mailtext"
 )
 
-// settleTime is how long after its last write a file that looks unfinished is taken as it is.
+// settleTime is how long after its last write a file that is still open for writing is taken as it is.
 const settleTime = 10 * time.Second
 
 // pauseTime is how long a writer that closes the file between pieces is given to go on.
@@ -92,10 +92,9 @@ func unreadable(path string, err error) sources.Thing {
 
 func (f *mailFile) isYoung(now time.Time) bool { return now.Sub(f.modified).Abs() < settleTime }
 
-// looksUnfinished spots a mail that its writer still has open, or that stops
-// in its headers or before its last part ends.
+// looksUnfinished spots a mail that is empty, or stops in the middle of a line or before its last part ends.
 func (f *mailFile) looksUnfinished(thing sources.Thing) bool {
-	if f.size == 0 || isBeingWritten(f.File) || f.hasGrown() {
+	if !bytes.ContainsAny(f.slice(f.size-1, 1), "\r\n") {
 		return true
 	}
 	if thing.Problem != "" || thing.Cut {
@@ -103,11 +102,7 @@ func (f *mailFile) looksUnfinished(thing sources.Thing) bool {
 	}
 	const reach = 16 << 10
 	head := f.slice(0, reach)
-	end := headerEnd(head)
-	if end < 0 {
-		return f.size < reach && thing.Text == "" && !bytes.HasSuffix(head, []byte("\n"))
-	}
-	_, rest, isMultipart := bytes.Cut(head[:end], []byte("boundary="))
+	_, rest, isMultipart := bytes.Cut(head[:max(headerEnd(head), 0)], []byte("boundary="))
 	if !isMultipart {
 		return false
 	}
@@ -118,16 +113,14 @@ func (f *mailFile) looksUnfinished(thing sources.Thing) bool {
 	return !bytes.Contains(f.slice(f.size-reach, reach), []byte(string(boundary)+"--"))
 }
 
-// resumes waits a moment on a file that has just stopped in the middle of a line, and reports whether it grew.
-// Such a file is often whole, so it cannot be left for later.
-func (f *mailFile) resumes(ctx context.Context) bool {
-	age := time.Since(f.modified)
-	if age < 0 || age >= pauseTime || bytes.ContainsAny(f.slice(f.size-1, 1), "\r\n") {
-		return false
-	}
-	select {
-	case <-time.After(pauseTime - age):
-	case <-ctx.Done():
+// resumes waits a moment on a file that has just stopped and looks unfinished, and reports whether it grew.
+// Such a file is often all there is, so it cannot be left for a later look.
+func (f *mailFile) resumes(ctx context.Context, thing sources.Thing) bool {
+	if age := time.Since(f.modified); age >= 0 && age < pauseTime && f.looksUnfinished(thing) {
+		select {
+		case <-time.After(pauseTime - age):
+		case <-ctx.Done():
+		}
 	}
 	return f.hasGrown()
 }

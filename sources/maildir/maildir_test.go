@@ -120,26 +120,27 @@ func TestARewrittenMboxGivesOnlyItsNewMail(t *testing.T) {
 	assert.Equal(t, "Hello.\nFrom here on, all is well.", look.Things[0].Text)
 }
 
-func TestAnUnfinishedFileIsReadOnceWhole(t *testing.T) {
-	f := newFolder(t)
-	for _, piece := range []string{"", "Subject: sl", "ow\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nThe flight"} {
-		f.add("a.eml", piece)
-		require.Empty(t, f.titles())
+const unclosed = "Subject: slow\nContent-Type: multipart/mixed; boundary=b\n\n--b\n\nThe flight\n"
+
+func TestAMailThatPausesIsReadOnceWhole(t *testing.T) {
+	const whole = unclosed + "is late.\n--b--\n"
+	for _, cut := range []int{0, len("Subject: sl"), len(unclosed), len(unclosed + "is la")} {
+		f := newFolder(t)
+		synctest.Test(t, func(t *testing.T) {
+			f.add("a.eml", whole[:cut])
+			f.age("a.eml", 0)
+			time.AfterFunc(100*time.Millisecond, func() { f.add("a.eml", whole[cut:]) })
+			things := append(f.Look(t).Things, f.Look(t).Things...)
+			require.Len(t, things, 1, cut)
+			assert.Contains(t, things[0].Text, "is late", cut)
+		})
 	}
-	f.add("a.eml", " is late.\n--b--")
-	assert.Equal(t, []string{"slow"}, f.titles())
 }
 
-func TestAMailThatPausesInMidLineIsReadOnce(t *testing.T) {
+func TestAMailThatNeverClosesItsLastPartIsReadByTheFirstLook(t *testing.T) {
 	f := newFolder(t)
-	synctest.Test(t, func(t *testing.T) {
-		f.add("a.eml", mail("slow")+"The flight is")
-		f.age("a.eml", 0)
-		time.AfterFunc(100*time.Millisecond, func() { f.add("a.eml", " late.\n") })
-		things := append(f.Look(t).Things, f.Look(t).Things...)
-		require.Len(t, things, 1)
-		assert.Contains(t, things[0].Text, "is late")
-	})
+	f.add("a.eml", unclosed)
+	assert.Equal(t, []string{"slow"}, f.titles())
 }
 
 func TestAMailThatGrowsAfterItWasReadIsNotLost(t *testing.T) {

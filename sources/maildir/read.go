@@ -71,7 +71,7 @@ func (c *check) read(ctx context.Context, j job) (outcome, error) {
 	c.fileBytes += f.size
 	switch {
 	case !isMail:
-	case f.isYoung(c.req.Now) && (f.looksUnfinished(thing) || f.resumes(ctx)):
+	case f.isYoung(c.req.Now) && (isBeingWritten(f.File) || f.resumes(ctx, thing)):
 		return unfinished, nil
 	case f.format == perhaps:
 		place, err := get[mboxPlace](ctx, c.ledger, mboxKey(path))
