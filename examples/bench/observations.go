@@ -104,5 +104,5 @@ func (r *rig) timePage(ctx context.Context, rows int) (elapsed, error) {
 		return 0, err
 	}
 	defer s.close()
-	return medianTime(func() error { return s.Do(http.MethodGet, "/api/observations?pending=true", nil, nil) })
+	return medianTime(func() error { return s.Do(http.MethodGet, "/api/observations?pending=true&limit=100", nil, nil) })
 }
