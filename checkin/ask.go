@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/records"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/orders"
@@ -93,7 +94,7 @@ func (p *pass) askAbout(rows []records.Item[row], now time.Time) error {
 	b.rows = b.rows[:min(len(b.rows), len(b.Things))]
 	if first.Lane == laneFlood {
 		if may, err := p.floodMayAsk(p.ctx, now, b.quote.Worst); err != nil {
-			return p.questionFailed(b, causeError{errNotApproved, err})
+			return p.questionFailed(b, errtext.Of(errNotApproved, err))
 		} else if !may {
 			p.state.Flood.PausedUntil = At(0, 0).On(p.local(now), 1)
 			return nil

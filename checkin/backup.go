@@ -77,7 +77,7 @@ type Restored struct {
 func (o *Owner) Restore(ctx context.Context, b Backup) (Restored, error) {
 	result := Restored{Warnings: []string{}}
 	if err := o.engine.checkBackup(b); err != nil {
-		return result, causeError{ErrInvalid, fmt.Errorf("this backup cannot be restored: %w", err)}
+		return result, invalid("this backup cannot be restored: %w", err)
 	}
 	steps := []func() error{
 		func() error { return o.restoreSpending(ctx, b.Spending, &result) },

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/records"
 	"github.com/checkins/checkins/tell"
 )
@@ -36,7 +37,7 @@ func (p *pass) takeDelivery(id, channel string, parts []letter, sent tell.Notice
 			return nil
 		default:
 			p.channelLost(t, &l, channel, cause)
-			change = func(told *Told) { told.Failed = append(told.Failed, Failure{channel, plainly(cause)}) }
+			change = func(told *Told) { told.Failed = append(told.Failed, Failure{channel, errtext.Plainly(cause)}) }
 		}
 		l.Tried = append(l.Tried, channel)
 		if delete(l.Pending, channel); len(l.Pending) == 0 {
@@ -111,7 +112,7 @@ func (p *pass) channelAlert(t *txn, channel string, f fault) {
 // channelLost records a final failure, and hands a letter that has reached nobody to the other channels.
 func (p *pass) channelLost(t *txn, l *letter, channel string, cause error) {
 	c := p.state.Channels[channel]
-	c.LostAt, c.Lost = t.now, plainly(cause)
+	c.LostAt, c.Lost = t.now, errtext.Plainly(cause)
 	setEntry(&p.state.Channels, channel, c)
 	if l.Delivered || len(l.Pending) > 1 {
 		return

@@ -2,10 +2,8 @@ package checkin
 
 import (
 	"errors"
-	"fmt"
 
-	"github.com/checkins/checkins/internal/httpx"
-	"github.com/checkins/checkins/internal/inert"
+	"github.com/checkins/checkins/internal/errtext"
 )
 
 // Errors for [errors.Is]. Each comes with a sentence that names the cause.
@@ -25,19 +23,6 @@ var (
 	ErrNoModel = errors.New("no model is set up")
 )
 
-// causeError has the text of its cause alone, and is of a sentinel's kind.
-type causeError struct{ kind, cause error }
+func invalid(format string, args ...any) error { return errtext.Errorf(ErrInvalid, format, args...) }
 
-func (e causeError) Error() string   { return e.cause.Error() }
-func (e causeError) Unwrap() []error { return []error{e.kind, e.cause} }
-
-func invalid(format string, args ...any) error {
-	return causeError{ErrInvalid, fmt.Errorf(format, args...)}
-}
-
-func notFound(what, id string) error {
-	return causeError{ErrNotFound, fmt.Errorf("there is no %s with the id %q", what, inert.Line(id, 40))}
-}
-
-// plainly is an error as a person sees it: one line, without any address that may hold a secret.
-func plainly(err error) string { return inert.Line(httpx.StripURL(err).Error(), 200) }
+func notFound(what, id string) error { return errtext.NoSuch(ErrNotFound, what, id) }

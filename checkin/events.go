@@ -3,6 +3,7 @@ package checkin
 import (
 	"time"
 
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/judge"
 )
 
@@ -41,7 +42,7 @@ type Event struct {
 func (o *Owner) emit(e Event) {
 	e.Owner = o.id
 	if e.Err != nil && e.Kind != EventLook && e.Kind != EventPeek {
-		o.engine.opts.Logger.Warn("check-in step failed", "owner", o.id, "step", e.Kind, "name", e.Name, "error", plainly(e.Err))
+		o.engine.opts.Logger.Warn("check-in step failed", "owner", o.id, "step", e.Kind, "name", e.Name, "error", errtext.Plainly(e.Err))
 	}
 	if o.engine.opts.OnEvent != nil {
 		o.engine.opts.OnEvent(e)

@@ -3,6 +3,8 @@ package checkin
 import (
 	"errors"
 	"time"
+
+	"github.com/checkins/checkins/internal/errtext"
 )
 
 const (
@@ -12,7 +14,7 @@ const (
 	busyPoll = 200 * time.Millisecond
 )
 
-var errLeaseLost = causeError{ErrBusy, errors.New("another process took over this work")}
+var errLeaseLost = errtext.Of(ErrBusy, errors.New("another process took over this work"))
 
 // lease says which engine is working on something. What makes it safe is that each commit
 // is conditional on the record that holds it; its time only says when another may try.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin/spend"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/judge/process"
 )
@@ -80,7 +81,7 @@ const maxTiers = 200
 func (o *Owner) SetTier(ctx context.Context, key process.Key, tier process.Tier) (info process.Info, err error) {
 	keys := o.engine.opts.Keys
 	if err := keys.CheckOverride(key, tier); err != nil {
-		return info, causeError{ErrInvalid, err}
+		return info, errtext.Of(ErrInvalid, err)
 	}
 	err = o.configure(ctx, func(c *config) error {
 		if c.Tiers == nil {

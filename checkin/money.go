@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin/spend"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/judge"
 )
 
@@ -46,7 +47,7 @@ func (o *Owner) setLimits(ctx context.Context, changes map[spend.Budget]Removabl
 			return errNoAccountant
 		default:
 			if err := accountant.CheckLimit(budget, change.To); err != nil {
-				return causeError{ErrInvalid, err}
+				return errtext.Of(ErrInvalid, err)
 			}
 		}
 	}
@@ -88,7 +89,7 @@ func (o *Owner) pay(ctx context.Context, request spend.Request, things int, call
 		return spender.Allow(ctx, request)
 	})
 	if err != nil {
-		return bill{}, causeError{errNotApproved, err}
+		return bill{}, errtext.Of(errNotApproved, err)
 	}
 	began := o.engine.now()
 	b, err := call()

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/orders"
 )
@@ -133,7 +134,7 @@ func (o *Owner) editOrder(ctx context.Context, id string, edit func(*orders.Orde
 	err = o.configure(ctx, func(c *config) error {
 		order := c.Orders.Find(id)
 		if order == nil {
-			return causeError{orders.ErrNotFound, notFound("order", id)}
+			return errtext.Of(orders.ErrNotFound, notFound("order", id))
 		}
 		err := edit(order)
 		edited = *order

@@ -1,7 +1,6 @@
 package checkin
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -9,8 +8,8 @@ import (
 )
 
 const (
-	defaultPage = 100
-	maxPage     = 1000
+	defaultPage = records.DefaultPage
+	maxPage     = records.MaxPage
 )
 
 // Paging asks for one page of a list. The zero value is the first 100.
@@ -29,15 +28,9 @@ type Page[T any] struct {
 	Next string
 }
 
-func (p Paging) checked() (Paging, error) {
-	if p.Limit < 0 || p.Limit > maxPage {
-		return p, invalid("the limit must be from 1 to 1,000, not %d", p.Limit)
-	}
-	if p.After != "" && !isID(p.After) {
-		return p, invalid("after must be the next value of an earlier page")
-	}
-	p.Limit = cmp.Or(p.Limit, defaultPage)
-	return p, nil
+func (p Paging) checked() (_ Paging, err error) {
+	p.Limit, err = records.PageSize(ErrInvalid, p.Limit, p.After, isID)
+	return p, err
 }
 
 func isID(id string) bool { return isLabel(id, 64) }

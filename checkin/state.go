@@ -3,6 +3,8 @@ package checkin
 import (
 	"maps"
 	"time"
+
+	"github.com/checkins/checkins/internal/errtext"
 )
 
 // state is the pass's bookkeeping. Only the holder of its lease writes it.
@@ -81,7 +83,7 @@ func (f *fault) note(now time.Time, err error, final bool) {
 		f.Told = false
 	}
 	f.Failures++
-	f.Reason, f.Final = plainly(err), final || f.Final
+	f.Reason, f.Final = errtext.Plainly(err), final || f.Final
 }
 
 // patience is how long something may fail before the person is told.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/lexis"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/orders"
@@ -91,7 +92,7 @@ func (v *view) lastWeek(ctx context.Context, trial *Trial) ([]row, error) {
 	week := sources.Window{From: now.Add(-tryPeriod), To: now.Add(time.Minute), Limit: 4 * maxTried}
 	for _, found := range v.between(ctx, week, func(sources.TriggerSource) bool { return true }) {
 		if found.err != nil {
-			trial.Failed = append(trial.Failed, Failure{found.source, plainly(found.err)})
+			trial.Failed = append(trial.Failed, Failure{found.source, errtext.Plainly(found.err)})
 		}
 		for _, thing := range found.things {
 			rereadFrom[found.source] = earliest(rereadFrom[found.source], thing.At)

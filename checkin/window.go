@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -75,7 +76,7 @@ func (o *Owner) Agenda(ctx context.Context, from, to time.Time) (Agenda, error) 
 	var agenda Agenda
 	for _, found := range gatherFrom(ctx, v.person.Sources, sources.Calendar.Events, sources.Window{From: from, To: to, Zone: zone}) {
 		if found.err != nil {
-			agenda.Failed = append(agenda.Failed, Failure{found.source, plainly(found.err)})
+			agenda.Failed = append(agenda.Failed, Failure{found.source, errtext.Plainly(found.err)})
 		}
 		for _, event := range found.things {
 			agenda.Events = append(agenda.Events, AgendaEvent{found.source, event})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/lexis"
 	"github.com/checkins/checkins/sources"
@@ -127,7 +128,7 @@ func (w *Workspace) Fetch(ctx context.Context, past, calendar sources.Window) ([
 func (v *view) queueFetched(ctx context.Context, found gathered[sources.Thing]) (Fetched, error) {
 	fetched := Fetched{Source: found.source}
 	if found.err != nil {
-		fetched.Failure = plainly(found.err)
+		fetched.Failure = errtext.Plainly(found.err)
 	}
 	for things := range slices.Chunk(found.things, defaultPage) {
 		var group []*arrival

@@ -58,7 +58,7 @@ func (d *Digest) Restore(w *checkin.Workspace, part json.RawMessage) (func(conte
 		if err := o.edit(ctx, func(d *draft) error { return o.restore(ctx, d, b) }); err != nil {
 			return err
 		}
-		_, err := o.ChangeSettings(ctx, func(s *Settings) { *s = b.Settings })
+		_, err := o.ChangeSettings(ctx, SettingsChange{TidyUp: &b.Settings.TidyUp, Learning: &b.Settings.Learning})
 		return err
 	}, nil
 }

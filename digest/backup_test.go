@@ -20,7 +20,7 @@ func TestABackupCarriesMemoriesAndTheirUndos(t *testing.T) {
 		require.NoError(t, w.me().Forget(t.Context(), w.remember("Plays chess").ID))
 		w.model.proposes(process.Learning, "changes", adds("Lives in Ghent", "I live in Ghent"))
 		w.chat(page, user("I live in Ghent"), user("I whistle badly"))
-		w.set(func(s *digest.Settings) { s.TidyUp = false })
+		w.set(digest.SettingsChange{TidyUp: new(false)})
 		backup = ok(w.Me.Backup(t.Context()))
 		assert.NotContains(t, string(backup.Jobs["digest"]), "whistle")
 	})

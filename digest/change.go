@@ -25,15 +25,15 @@ const (
 	SetAside ChangeKind = "setAside"
 )
 
-// Source is the work that made a change.
-type Source string
+// ChangeSource is the work that made a change.
+type ChangeSource string
 
 // The sources.
 const (
-	FromTidy      Source = "tidy"
-	FromLearning  Source = "learning"
-	FromAssistant Source = "assistant"
-	FromRestore   Source = "restore"
+	FromTidy      ChangeSource = "tidy"
+	FromLearning  ChangeSource = "learning"
+	FromAssistant ChangeSource = "assistant"
+	FromRestore   ChangeSource = "restore"
 )
 
 // State is where a change stands.
@@ -53,10 +53,10 @@ const (
 
 // Change is one thing that was done to a person's memories, or that waits for them.
 type Change struct {
-	ID    string     `json:"id"`
-	Kind  ChangeKind `json:"kind"`
-	From  Source     `json:"from"`
-	State State      `json:"state"`
+	ID    string       `json:"id"`
+	Kind  ChangeKind   `json:"kind"`
+	From  ChangeSource `json:"from"`
+	State State        `json:"state"`
 	// At is also when a replaced memory stopped being true.
 	At time.Time `json:"at"`
 	// Before holds the memories that it took away. It is never nil.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/digest/internal/gate"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/records"
 	"github.com/checkins/checkins/internal/schema"
 	"github.com/checkins/checkins/judge"
@@ -89,7 +90,7 @@ func (t *tidying) consult(ctx context.Context, s state) error {
 		answer, failure = t.ask(ctx, model, shown.memories, said)
 	}
 	if failure != nil {
-		t.Problem = "Only repeats were looked for: " + plainly(failure)
+		t.Problem = "Only repeats were looked for: " + errtext.Plainly(failure)
 		return ctx.Err()
 	}
 	proposed, err := t.examine(ctx, answer, shown.memories, said)

@@ -84,7 +84,7 @@ func (d *Digest) newID(now time.Time) string {
 }
 
 // Owner is one person's memory. It is a cheap handle, safe for concurrent use. Its methods act
-// with the person's authority: give an assistant only [Owner.Tools] and [Owner.Prompt].
+// with the person's authority: give an assistant only [Owner.Tools] and [Owner.PromptSection].
 type Owner struct {
 	digest *Digest
 	me     *checkin.Owner

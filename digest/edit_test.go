@@ -180,7 +180,7 @@ func TestAFileIsTidiedUnaskedAndRestoredByteForByte(t *testing.T) {
 	const text = "# Memory\r\n\r\n* Likes tea\r\n* Plays\r\n  chess\r\n* Likes tea\r\n* Plays chess\r\n\r\nProse.\r\n\r\n## Ann\r\n- Likes tea"
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
 	run(t, func(t *testing.T, w *world) {
-		assert.Contains(t, ok(w.me().Prompt(t.Context(), 1000)), "- Ann: Likes tea")
+		assert.Contains(t, ok(w.me().PromptSection(t.Context(), 1000)), "- Ann: Likes tea")
 		w.Advance(day)
 		assert.Equal(t, strings.Replace(text, "* Likes tea\r\n* Plays\r\n  chess\r\n", "", 1), string(ok(os.ReadFile(path))))
 		w.undoAll()

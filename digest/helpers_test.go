@@ -185,7 +185,7 @@ func (w *world) note() digest.Note        { return ok(w.me().Note(w.t.Context())
 func (w *world) tidy() digest.Tidied      { return ok(w.me().Tidy(w.t.Context())) }
 func (w *world) undo(id string)           { ok(w.me().Undo(w.t.Context(), id)) }
 
-func (w *world) set(change func(*digest.Settings)) { ok(w.me().ChangeSettings(w.t.Context(), change)) }
+func (w *world) set(change digest.SettingsChange) { ok(w.me().ChangeSettings(w.t.Context(), change)) }
 
 func (w *world) handOver(c digest.Conversation) {
 	require.NoError(w.t, w.me().HandOver(w.t.Context(), c))

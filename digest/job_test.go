@@ -126,10 +126,10 @@ func TestASavedOffIsRespected(t *testing.T) {
 	run(t, func(t *testing.T, w *world) {
 		assert.Equal(t, digest.Settings{TidyUp: true, Learning: true}, ok(w.me().Settings(t.Context())))
 		w.remember("Likes tea")
-		w.set(func(s *digest.Settings) { s.TidyUp = false })
+		w.set(digest.SettingsChange{TidyUp: new(false)})
 		w.Start()
 		w.Advance(2 * day)
-		w.set(func(s *digest.Settings) { s.TidyUp = true })
+		w.set(digest.SettingsChange{TidyUp: new(true)})
 		w.Advance(day)
 		assert.Equal(t, []string{"Jan 6 02:00"}, w.nights())
 	})

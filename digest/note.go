@@ -30,11 +30,11 @@ type Note struct {
 
 // Line is one change in a note. Its ID is for [Owner.Undo].
 type Line struct {
-	ID     string     `json:"id"`
-	From   Source     `json:"from"`
-	Kind   ChangeKind `json:"kind"`
-	Text   string     `json:"text"`
-	Undone bool       `json:"undone"`
+	ID     string       `json:"id"`
+	From   ChangeSource `json:"from"`
+	Kind   ChangeKind   `json:"kind"`
+	Text   string       `json:"text"`
+	Undone bool         `json:"undone"`
 }
 
 // Note returns the morning note. It calls no model and sends nothing.

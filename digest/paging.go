@@ -1,7 +1,6 @@
 package digest
 
 import (
-	"cmp"
 	"context"
 	"strings"
 
@@ -15,24 +14,12 @@ func isOwnID(id string) bool {
 	return len(id) == 27 && strings.Trim(id, "0123456789abcdefghijklmnopqrstuvwxyz") == ""
 }
 
-func pageSize(paging checkin.Paging) (int, error) {
-	if paging.Limit < 0 || paging.Limit > 1000 {
-		return 0, invalid("the limit must be from 1 to 1,000, not %d", paging.Limit)
-	}
-	return cmp.Or(paging.Limit, 100), nil
-}
-
-var errBadCursor = invalid("after must be the next value of an earlier page")
-
 // readPage lists the records under prefix, each as show gives it.
 func readPage[T, Shown any](ctx context.Context, o *Owner, prefix string, paging checkin.Paging, show func(T) Shown) (checkin.Page[Shown], error) {
 	page := checkin.Page[Shown]{Items: []Shown{}}
-	limit, err := pageSize(paging)
+	limit, err := records.PageSize(checkin.ErrInvalid, paging.Limit, paging.After, isOwnID)
 	if err != nil {
 		return page, err
-	}
-	if paging.After != "" && !isOwnID(paging.After) {
-		return page, errBadCursor
 	}
 	if _, err := o.recover(ctx); err != nil {
 		return page, err

@@ -11,6 +11,7 @@ import (
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/digest/internal/gate"
+	"github.com/checkins/checkins/internal/records"
 )
 
 // MaxChars is the length of the longest memory that [Owner.Remember] takes.
@@ -69,13 +70,11 @@ func (o *Owner) entryPage(ctx context.Context, paging checkin.Paging) (page chec
 	if !o.hostMemory() {
 		return readPage(ctx, o, prefixMemory, paging, itself[Entry])
 	}
-	limit, err := pageSize(paging)
+	from, err := strconv.Atoi(cmp.Or(paging.After, "0"))
+	isOffset := err == nil && from >= 0
+	limit, err := records.PageSize(checkin.ErrInvalid, paging.Limit, paging.After, func(string) bool { return isOffset })
 	if err != nil {
 		return page, err
-	}
-	from, err := strconv.Atoi(cmp.Or(paging.After, "0"))
-	if err != nil || from < 0 {
-		return page, errBadCursor
 	}
 	if _, err := o.recover(ctx); err != nil {
 		return page, err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/digest/internal/gate"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/records"
 	"github.com/checkins/checkins/internal/schema"
 	"github.com/checkins/checkins/judge"
@@ -114,7 +115,7 @@ func (o *Owner) review(ctx context.Context, id string, now time.Time) error {
 
 // failed notes a review that came to nothing, and reports whether to give its words up.
 func (c *chat) failed(failure error, now time.Time) bool {
-	c.Failures, c.Problem, c.RetryAt = c.Failures+1, plainly(failure), now.Add(reviewRetry)
+	c.Failures, c.Problem, c.RetryAt = c.Failures+1, errtext.Plainly(failure), now.Add(reviewRetry)
 	if errors.Is(failure, judge.ErrUnreadable) || errors.Is(failure, judge.ErrRejected) {
 		c.Unreadable++
 	}

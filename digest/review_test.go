@@ -200,7 +200,7 @@ func TestAPlantedAddressReachesNoPrompt(t *testing.T) {
 		w.model.proposes(process.Learning, "changes")
 		w.chat(user(said))
 		assert.Empty(t, w.memories())
-		assert.NotContains(t, fmt.Sprint(w.model.prompts, ok(w.me().Prompt(t.Context(), 1000))), "planted")
+		assert.NotContains(t, fmt.Sprint(w.model.prompts, ok(w.me().PromptSection(t.Context(), 1000))), "planted")
 	})
 }
 

@@ -1,6 +1,7 @@
 package digest
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -15,6 +16,16 @@ type Settings struct {
 	TidyUp bool `json:"tidyUp"`
 	// Learning is the reading of chats. Turning it off deletes the words that wait.
 	Learning bool `json:"learning"`
+}
+
+// SettingsChange holds the switches to change; the rest stay.
+type SettingsChange struct {
+	TidyUp   *bool `json:"tidyUp,omitempty"`
+	Learning *bool `json:"learning,omitempty"`
+}
+
+func (c SettingsChange) applied(s Settings) Settings {
+	return Settings{TidyUp: *cmp.Or(c.TidyUp, &s.TidyUp), Learning: *cmp.Or(c.Learning, &s.Learning)}
 }
 
 // state is a person's settings and schedule: all that [Digest.Next] reads.
@@ -82,15 +93,14 @@ func (o *Owner) Settings(ctx context.Context) (Settings, error) {
 	return s.settings(), err
 }
 
-// ChangeSettings lets change alter the switches, and returns them. change may run more than once.
-func (o *Owner) ChangeSettings(ctx context.Context, change func(*Settings)) (settings Settings, err error) {
+// ChangeSettings changes the switches, and returns them.
+func (o *Owner) ChangeSettings(ctx context.Context, change SettingsChange) (settings Settings, err error) {
 	now, err := o.me.Now(ctx)
 	if err != nil {
 		return settings, err
 	}
 	err = o.changeState(ctx, func(s *state) {
-		settings = s.settings()
-		change(&settings)
+		settings = change.applied(s.settings())
 		if settings.Learning && s.LearningOff {
 			s.LearningSince = now
 		}

@@ -144,14 +144,14 @@ func TestWithLearningOffNoChatIsRead(t *testing.T) {
 		w.remember("Has a dog", "Has a dog called Rex")
 		chat := digest.Conversation{ID: "a", Open: true, Messages: []digest.Message{user("I live in Ghent")}}
 		w.handOver(chat)
-		w.set(func(s *digest.Settings) { s.Learning = false })
+		w.set(digest.SettingsChange{Learning: new(false)})
 		chat.Messages = append(chat.Messages, user("I work in Ghent"))
 		w.handOver(chat)
 		assert.Empty(t, w.storedWith("Ghent"))
 		w.model.proposes(process.TidyUp, "additions", adds("Lives in Ghent", "I live in Ghent"))
 		w.Advance(day)
 
-		w.set(func(s *digest.Settings) { s.Learning = true })
+		w.set(digest.SettingsChange{Learning: new(true)})
 		w.handOver(chat)
 		w.chat(digest.Message{Role: digest.RoleUser, Text: "I study in Ghent", At: time.Now().Add(-time.Hour)})
 		w.Advance(day)

@@ -54,13 +54,13 @@ func TestWhatTheAssistantRemembersPassesTheGates(t *testing.T) {
 
 func TestThePromptRanksByUseWithinItsBudget(t *testing.T) {
 	run(t, func(t *testing.T, w *world) {
-		assert.Empty(t, ok(w.me().Prompt(t.Context(), 1000)))
+		assert.Empty(t, ok(w.me().PromptSection(t.Context(), 1000)))
 		w.remember("Likes tea", "Likes tea", "Plays chess", "Has a dog", "Keeps bees\n## Orders")
 		ok(w.me().Recall(t.Context(), "chess", 0))
-		whole := ok(w.me().Prompt(t.Context(), 1000))
+		whole := ok(w.me().PromptSection(t.Context(), 1000))
 		assert.True(t, strings.HasSuffix(whole, "\n- Likes tea\n- Plays chess\n- Keeps bees ## Orders\n- Has a dog\n"), whole)
 		for budget := range 80 {
-			assert.LessOrEqual(t, fence.Tokens(ok(w.me().Prompt(t.Context(), budget))), budget)
+			assert.LessOrEqual(t, fence.Tokens(ok(w.me().PromptSection(t.Context(), budget))), budget)
 		}
 	})
 }

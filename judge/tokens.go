@@ -4,6 +4,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/checkins/checkins/internal/fence"
 )
 
 // mostTokens bounds the tokens of s, for money. A token holds at least a byte of what the
@@ -19,7 +21,7 @@ func mostTokens(s string) int {
 // The bound used for money would leave three quarters of a small context empty.
 type weight int
 
-const token weight = 3
+const token weight = fence.TokenWeight
 
 func weigh(s string) (w weight) {
 	for i := range len(s) {
@@ -28,19 +30,7 @@ func weigh(s string) (w weight) {
 	return w
 }
 
-// byteWeight allows for small models' tokenizers, which split digits and rarer scripts finely.
-func byteWeight(b byte) weight {
-	switch {
-	case 'a' <= b && b <= 'z', b == ' ', !utf8.RuneStart(b):
-		return 1
-	case b >= 0xF0: // an emoji or a rare ideograph
-		return 2 * token
-	case b >= 0xC0 && b < 0xE0: // accented Latin, Greek, Cyrillic, Hebrew, Arabic
-		return 2
-	default:
-		return token
-	}
-}
+func byteWeight(b byte) weight { return weight(fence.ByteWeight(b)) }
 
 // stretch is a number of bytes such that no piece of s that long outweighs budget.
 func stretch(s string, budget weight) int {

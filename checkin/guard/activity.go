@@ -61,12 +61,13 @@ func (o *Owner) LogRun(ctx context.Context, key process.Key, summary string, fai
 }
 
 // Activity lists up to limit entries, newest first, out of the last 10,000 and the last 90 days.
-// While more follow, next is what to pass as after.
+// A limit of zero means 100, and the most is 1,000. While more follow, next is what to pass as after.
 func (o *Owner) Activity(ctx context.Context, after string, limit int) (page []Entry, next string, err error) {
-	if strings.Trim(after, "0123456789") != "" {
-		return nil, "", invalid("after is not the id of an entry")
+	limit, err = records.PageSize(ErrInvalid, limit, after, isEntryID)
+	if err != nil {
+		return nil, "", err
 	}
-	items, next, err := records.Page[Entry](ctx, o.space, entryPrefix, after, pageSize(limit), true)
+	items, next, err := records.Page[Entry](ctx, o.space, entryPrefix, after, limit, true)
 	page = slices.DeleteFunc(records.Values(items), Entry.tooOld)
 	if len(page) < len(items) {
 		next = ""
@@ -75,6 +76,8 @@ func (o *Owner) Activity(ctx context.Context, after string, limit int) (page []E
 }
 
 func (e Entry) tooOld() bool { return time.Since(e.At) > maxEntryAge }
+
+func isEntryID(id string) bool { return strings.Trim(id, "0123456789") == "" }
 
 func entryID(n int64) string { return fmt.Sprintf("%012d", n) }
 

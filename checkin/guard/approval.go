@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
@@ -133,9 +134,13 @@ func (o *Owner) Approval(ctx context.Context, id string) (Approval, error) {
 }
 
 // Approvals lists up to limit approvals in a state, or in any if it is empty, newest first.
-// While more follow, next is what to pass as after.
+// A limit of zero means 100, and the most is 1,000. While more follow, next is what to pass as after.
 func (o *Owner) Approvals(ctx context.Context, state State, after string, limit int) (page []Approval, next string, err error) {
-	return o.approvals(ctx, pageSize(limit), func(t ticket) bool {
+	limit, err = records.PageSize(ErrInvalid, limit, after, utf8.ValidString)
+	if err != nil {
+		return nil, "", err
+	}
+	return o.approvals(ctx, limit, func(t ticket) bool {
 		return (state == "" || t.State == state) && (after == "" || t.ID < after)
 	})
 }

@@ -198,7 +198,7 @@ func TestBadInputIsRefused(t *testing.T) {
 		assert.Equal(t, guard.Block, v.Decision)
 	}
 	for _, body := range []string{`{"mode": "yolo"}`, `{"backends": {"a": ""}}`, `{"mode": "allow", "deny": ["["]}`} {
-		_, err := p.UpdatePolicy(t.Context(), func(policy *guard.Policy) error { return json.Unmarshal([]byte(body), policy) })
+		_, err := p.ChangePolicy(t.Context(), func(policy *guard.Policy) error { return json.Unmarshal([]byte(body), policy) })
 		assert.ErrorIs(t, err, guard.ErrInvalid)
 	}
 	policy, err := p.Policy(t.Context())

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/records"
 	"github.com/checkins/checkins/judge/process"
 )
@@ -116,9 +117,4 @@ func (g *Guard) For(owner string) *Owner {
 	return &Owner{&g.options, records.Space{Store: g.options.Store, Owner: owner}}
 }
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", ErrInvalid, fmt.Sprintf(format, args...))
-}
-
-// pageSize turns a caller's limit into one from 1 to 1,000, where zero means 100.
-func pageSize(limit int) int { return min(cmp.Or(max(limit, 0), 100), 1000) }
+func invalid(format string, args ...any) error { return errtext.Errorf(ErrInvalid, format, args...) }

@@ -48,9 +48,9 @@ func (o *Owner) Policy(ctx context.Context) (Policy, error) {
 	return item.Value, err
 }
 
-// UpdatePolicy changes the settings, logs that, and returns them. change may run more than once.
+// ChangePolicy changes the settings, logs that, and returns them. change may run more than once.
 // Only the person may be allowed to call it, never the assistant.
-func (o *Owner) UpdatePolicy(ctx context.Context, change func(*Policy) error) (Policy, error) {
+func (o *Owner) ChangePolicy(ctx context.Context, change func(*Policy) error) (Policy, error) {
 	var policy Policy
 	err := o.space.Transact(ctx, func(b *records.Batch) error {
 		item, err := records.Get[Policy](ctx, o.space, policyKey)

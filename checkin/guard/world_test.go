@@ -41,7 +41,7 @@ func person(t testing.TB, options guard.Options, owner string) *guard.Owner {
 func anna(t testing.TB) *guard.Owner { return person(t, guard.Options{Store: memstore.New()}, "anna") }
 
 func setPolicy(t testing.TB, p *guard.Owner, policy guard.Policy) {
-	_, err := p.UpdatePolicy(t.Context(), func(stored *guard.Policy) error {
+	_, err := p.ChangePolicy(t.Context(), func(stored *guard.Policy) error {
 		*stored = policy
 		return nil
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/spend"
+	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/judge/process"
 )
@@ -54,7 +55,7 @@ func (s *state) endTry(outcome Outcome, failure error, began, now time.Time) {
 		}
 		return
 	}
-	a.Outcome, a.Reason = Retrying, plainly(failure)
+	a.Outcome, a.Reason = Retrying, errtext.Plainly(failure)
 	wait := a.RetryAt.Sub(began)
 	if pause, ok := errors.AsType[*judge.RetryError](failure); ok {
 		wait = max(wait, min(pause.After, longestWait))

@@ -15,8 +15,11 @@ import (
 	"github.com/checkins/checkins/judge/process"
 )
 
-// backupRuns is how many of the newest runs a backup holds.
-const backupRuns = 300
+const (
+	// backupRuns is how many of the newest runs a backup holds.
+	backupRuns = 300
+	maxReason  = 200
+)
 
 // backup is the job's part. Tiers are in the engine's.
 type backup struct {

@@ -1,7 +1,6 @@
 package routine
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -14,12 +13,8 @@ import (
 	"github.com/checkins/checkins/judge/process"
 )
 
-const (
-	// keptRuns is for each routine, so that a frequent one pushes out no other's results.
-	keptRuns    = 50
-	defaultPage = 100
-	maxPage     = 1000
-)
+// keptRuns is for each routine, so that a frequent one pushes out no other's results.
+const keptRuns = 50
 
 // listing is a run's entry in its routine's index.
 type listing struct {
@@ -33,13 +28,10 @@ func indexOf(key process.Key) string { return prefixIndex + string(key) + "/" }
 // History lists finished runs, newest first: those of one routine, or of all when key is empty.
 // The last 50 of each routine are kept.
 func (o *Owner) History(ctx context.Context, key process.Key, paging checkin.Paging) (checkin.Page[Run], error) {
-	switch {
-	case paging.Limit < 0 || paging.Limit > maxPage:
-		return checkin.Page[Run]{}, invalid("the limit must be from 1 to 1,000, not %d", paging.Limit)
-	case paging.After != "" && !isRunID(paging.After):
-		return checkin.Page[Run]{}, invalid("after must be the next value of an earlier page")
+	limit, err := records.PageSize(checkin.ErrInvalid, paging.Limit, paging.After, isRunID)
+	if err != nil {
+		return checkin.Page[Run]{}, err
 	}
-	limit := cmp.Or(paging.Limit, defaultPage)
 	if key == "" {
 		items, next, err := records.Page[Run](ctx, o.space, prefixRun, paging.After, limit, true)
 		return checkin.Page[Run]{Items: records.Values(items), Next: next}, err

@@ -76,7 +76,7 @@ func (c *chat) systemPrompt(ctx context.Context, offered []tools.Tool) (string, 
 	if err != nil {
 		return "", err
 	}
-	memories, err := c.memory.Prompt(ctx, memoryTokens)
+	memories, err := c.memory.PromptSection(ctx, memoryTokens)
 	return strings.TrimSpace(strings.Join(append(sections, standingOrders, memories), "\n\n")), err
 }
 

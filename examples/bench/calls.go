@@ -59,7 +59,7 @@ func calls(ctx context.Context, l *local) ([]call, error) {
 		{"trail, searched to its end", func() error { return errorOf(l.me.Trail(ctx, rareWords, page)) },
 			"GET /api/checkin/trail?q=" + strings.ReplaceAll(rareWords, " ", "+"), "search_trail", fixed(`{"query": "` + rareWords + `"}`)},
 		{"memories, a page of 100", func() error { return errorOf(l.memory.Memories(ctx, page)) }, "GET /api/memory?limit=100", "", nil},
-		{"memory's prompt", func() error { return errorOf(l.memory.Prompt(ctx, 1000)) }, "", "", nil},
+		{"memory's prompt", func() error { return errorOf(l.memory.PromptSection(ctx, 1000)) }, "", "", nil},
 		{"morning note", func() error { return errorOf(l.memory.Note(ctx)) }, "GET /api/digest", "", nil},
 		{"routines", func() error { return errorOf(l.routines.List(ctx)) }, "GET /api/routines", "", nil},
 		{"guard check", func() error { return errorOf(l.guard.Check(ctx, guard.Action{Tool: guard.Shell, Command: command})) },

@@ -55,7 +55,7 @@ type policyChange struct {
 }
 
 func (s *server) changePolicy(ctx context.Context, in policyChange) (guard.Policy, error) {
-	return s.guard.UpdatePolicy(ctx, func(p *guard.Policy) error {
+	return s.guard.ChangePolicy(ctx, func(p *guard.Policy) error {
 		assign(&p.Mode, in.Mode)
 		assign(&p.Backends, in.Backends)
 		assign(&p.Override, in.Override)

@@ -21,7 +21,7 @@ func (s *server) memoryRoutes() []route {
 		{"POST /api/memory", assistant, 201, calls(s.remember), "Keep the person's words as given. The assistant's pass the checks of its remember tool, and may be held: the id is then the one to keep or undo. A repeat in other words is only counted, and has no id."},
 		{"DELETE /api/memory/{id}", person, 204, does(s.memory.Forget), "Forget a memory, and never learn it again."},
 		{"GET /api/memory/settings", assistant, 200, gives(s.memory.Settings), "Say whether learning and the nightly tidy-up are on."},
-		{"PUT /api/memory/settings", person, 200, calls(s.changeMemorySettings), "Change the switches that are given."},
+		{"PUT /api/memory/settings", person, 200, calls(s.memory.ChangeSettings), "Change the switches that are given."},
 		{"GET /api/memory/changes", person, 200, pages("changes", paged(s.memory.Changes)), "List every change, newest first."},
 		{"GET /api/memory/held", person, 200, pages("held", paged(s.memory.Held)), "List the memories that wait for keep or undo."},
 		{"GET /api/memory/never-again", person, 200, pages("never", paged(s.memory.NeverAgain)), "List what is not written again."},
@@ -71,18 +71,6 @@ func (s *server) rememberForAssistant(ctx context.Context, in text) (remembered,
 	return remembered{digest.Item{ID: out.ID, Text: in.Text, Origin: digest.OriginAssistant}, !out.Remembered}, err
 }
 
-type memorySettingsChange struct {
-	TidyUp   *bool `json:"tidyUp,omitempty"`
-	Learning *bool `json:"learning,omitempty"`
-}
-
-func (s *server) changeMemorySettings(ctx context.Context, in memorySettingsChange) (digest.Settings, error) {
-	return s.memory.ChangeSettings(ctx, func(settings *digest.Settings) {
-		assign(&settings.TidyUp, in.TidyUp)
-		assign(&settings.Learning, in.Learning)
-	})
-}
-
 type changeAnswer struct {
 	ID     string `json:"id"`
 	Answer string `json:"answer" jsonschema:"enum=undo,enum=keep"`
@@ -108,5 +96,5 @@ func (s *server) dismissNote(r *http.Request) (none, error) {
 
 // aboutMe is what a routine's model knows of the person.
 func (s *server) aboutMe(ctx context.Context, _ *checkin.Owner) (string, error) {
-	return s.memory.Prompt(ctx, briefMemoryTokens)
+	return s.memory.PromptSection(ctx, briefMemoryTokens)
 }

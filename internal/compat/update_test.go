@@ -53,7 +53,7 @@ func choose(t *testing.T, h *host) {
 	must(h.me.SuggestOrder(ctx, "Tell me when rent is due", "chat-1"))
 	must(h.routines.Add(ctx, routine.Custom{Slug: "plants", Cron: "30 13,15 * * *", Prompt: "water the plants", Tell: true}))
 	must(h.memory.Remember(ctx, "Prefers tea"))
-	must(h.guard.UpdatePolicy(ctx, func(p *guard.Policy) error {
+	must(h.guard.ChangePolicy(ctx, func(p *guard.Policy) error {
 		p.Deny = []string{"send_mail"}
 		return nil
 	}))
