@@ -6,8 +6,11 @@ import (
 	"log"
 
 	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/checkin/checkintest"
 	"github.com/checkins/checkins/checkin/store/memstore"
 	"github.com/checkins/checkins/digest"
+	"github.com/checkins/checkins/judge"
+	"github.com/checkins/checkins/judge/process"
 )
 
 func Example() {
@@ -40,4 +43,36 @@ func Example() {
 	// Output:
 	// merged ["Has two cats" "Has 2 cats"] into "Has 2 cats"
 	// undone <nil>
+}
+
+func ExampleOwner_HandOver() {
+	ctx := context.Background()
+	model := &checkintest.Model{}
+	model.Reply(process.Learning, `{"changes": [{"action": "add", "kind": "fact", "text": "Lives in Lisbon", "quote": "I live in Lisbon"}]}`)
+	d, err := digest.New(digest.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	c, err := checkin.New(checkin.Options{
+		Store: memstore.New(), Connect: checkin.Only(checkin.Person{}),
+		Models: judge.Tiers{Lite: model.Priced()}, Jobs: []checkin.Job{d},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	memory := d.For(c.For("me"))
+
+	chat := digest.Conversation{ID: "chat-1", Messages: []digest.Message{{Role: digest.RoleUser, Text: "I live in Lisbon. Any good walks?"}}}
+	if err := memory.HandOver(ctx, chat); err != nil {
+		log.Fatal(err)
+	}
+	if err := c.Tick(ctx); err != nil {
+		log.Fatal(err)
+	}
+	note, err := memory.Note(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(note.Lines[0].Text)
+	// Output: Learned “Lives in Lisbon”
 }
