@@ -24,8 +24,8 @@ type Spec struct {
 	// Context is how many tokens a prompt and its reply may hold together. The default
 	// is 4,096 for a local model, else the built-in table's figure, else 32,768.
 	Context int
-	// Batch is the most things in one question, up to the default of [MaxThings]. A small model
-	// overlooks less when asked about fewer, and each question repeats the rules and the orders.
+	// Batch is the most things in one question, up to the default of [MaxThings]. Lower it for a
+	// model that loses track of several. Each question repeats the rules and the orders.
 	Batch int
 	// Local says that prompts stay on the host's machines. Without a Price it is free.
 	Local bool
