@@ -10,7 +10,7 @@ import (
 // ways in which news of it is put. An underscore joins the two words of a phrase.
 const (
 	eventTable = `
-change move reschedule switch alter: shift increased rise reduced delay cancel postpone instead revised amended rebooked retimed relocated diverted
+change move reschedule switch alter: shift increased rise reduced go_up go_down dropped_to delay cancel postpone instead revised amended rebooked retimed relocated diverted
 	swapped rearranged pushed_back pushed_to push_our brought_forward bring_forward called_off no_longer
 	new_time new_date new_venue new_location new_address new_gate new_departure new_deadline updated_time has_been_updated
 	now_leaves now_departs now_starts now_begins now_arrives now_at now_on now_due will_now is_now are_now extended earlier_than later_than
@@ -30,7 +30,7 @@ dispute contest complain: disagree challenge object not_accept incorrect overcha
 raise increase rise hike: go_up put_up up_to up_by higher new_price new_rate new_rent will_cost change adjusted
 drop fall decrease reduce: go_down lower cheaper price_cut now_only dip
 expire renew lapse: run_out ends valid_until
-fail break bounce crash outage: is_down are_down went_down unreachable turn_off shut_off be_off interrupted declined error unsuccessful unavailable offline not_working not_go not_be_processed
+fail break bounce crash outage: is_down are_down been_down was_down were_down still_down went_down unreachable turn_off shut_off be_off interrupted declined error unsuccessful unavailable offline not_working not_go not_be_processed
 due owe: payable deadline pay_by overdue outstanding
 refund: reimbursed money_back credited
 ready available posted published released: in_stock is_out are_out are_in is_up are_up now_open now_live uploaded
