@@ -109,11 +109,15 @@ func (j modelJudge) prompt(q Question, b boundary) Prompt {
 		name = "a code word"
 	}
 	system, orders := b.preamble(name, q.Orders, weight(min(j.context/12, maxExampleTokens))*token)
+	schema := slices.Clone(answerSchema())
+	if j.batch < MaxThings {
+		schema = boundedSchema(len(q.Things), len(q.Orders))
+	}
 	return Prompt{
 		Key:       process.CheckIn,
 		System:    system,
 		User:      orders + b.list(q.Things),
-		Schema:    slices.Clone(answerSchema()),
+		Schema:    schema,
 		MaxTokens: min(j.context/5, maxAnswerTokens),
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -24,6 +25,21 @@ var answerSchema = sync.OnceValue(schema.Of[verdict[struct {
 	Order int    `json:"order"`
 	Note  string `json:"note"`
 }]])
+
+// boundedSchema allows only the numbers that a question has. It costs a few dozen tokens,
+// and keeps a small model, whose server enforces it, from naming what does not exist.
+func boundedSchema(things, orders int) json.RawMessage {
+	bounded := string(answerSchema())
+	for field, count := range map[string]int{"thing": things, "order": orders} {
+		numbers := make([]string, count)
+		for i := range numbers {
+			numbers[i] = strconv.Itoa(i + 1)
+		}
+		opening := `"` + field + `":{`
+		bounded = strings.Replace(bounded, opening, opening+`"enum":[`+strings.Join(numbers, ",")+"],", 1)
+	}
+	return json.RawMessage(bounded)
+}
 
 // readPicks checks each pick by itself, so that a bad one costs no good one.
 func readPicks(text string, q Question, b boundary) (picks []Pick, invalid int, err error) {

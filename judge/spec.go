@@ -26,6 +26,7 @@ type Spec struct {
 	Context int
 	// Batch is the most things in one question, up to the default of [MaxThings]. Lower it for a
 	// model that loses track of several. Each question repeats the rules and the orders.
+	// Below the default, the answer's schema also lists the numbers that exist.
 	Batch int
 	// Local says that prompts stay on the host's machines. Without a Price it is free.
 	Local bool
