@@ -150,3 +150,17 @@ func (o *observed) Fetch(w *imapserver.FetchWriter, set goimap.NumSet, opts *goi
 	}
 	return o.Session.Fetch(w, set, opts)
 }
+
+// Idle polls, because the memory server's own misses a mail that comes just as idling starts.
+func (o *observed) Idle(w *imapserver.UpdateWriter, stop <-chan struct{}) error {
+	for {
+		if err := o.Poll(w, true); err != nil {
+			return err
+		}
+		select {
+		case <-stop:
+			return nil
+		case <-time.After(5 * time.Millisecond):
+		}
+	}
+}
