@@ -63,16 +63,12 @@ func (r *rig) idle(ctx context.Context) error {
 	if err := cmp.Or(s.awaitTold(ctx, 1), s.Do(http.MethodGet, "/", nil, nil)); err != nil {
 		return err
 	}
-	// gRPC, which Google's client links, has a tracing page whose templates keep the linker from dropping unused methods.
-	if err := r.compile(ctx, "-tags=grpcnotrace", "-o", r.program("untraced"), "./examples/bench/hosts/minimal"); err != nil {
-		return err
-	}
-	return r.withMinimalHost(ctx, "minimal", func(plain int) error {
-		return r.withMinimalHost(ctx, "untraced", func(untraced int) error {
+	return r.withMinimalHost(ctx, false, func(plain int) error {
+		return r.withMinimalHost(ctx, true, func(trimmed int) error {
 			return r.watchIdlers(ctx,
 				&idler{name: "server", pid: s.PID(), target: 33},
 				&idler{name: "minimal host", pid: plain, target: 20},
-				&idler{name: "minimal host, -tags grpcnotrace", pid: untraced, target: 20})
+				&idler{name: "with trim", pid: trimmed, target: 20})
 		})
 	})
 }
@@ -93,7 +89,7 @@ func (r *rig) watchIdlers(ctx context.Context, idlers ...*idler) (err error) {
 		if err := cmp.Or(ctx.Err(), ranErr, residentErr, ownErr, peakErr); err != nil {
 			return err
 		}
-		r.row(fmt.Sprintf("%s: resident (%s its own, %s at most)", host.name, own, peak), atMost(resident, host.target))
+		r.row(fmt.Sprintf("%s: resident (own %s, peak %s)", host.name, own, peak), atMost(resident, host.target))
 		r.row(fmt.Sprintf("%s: share of a core over %s", host.name, r.idleFor), atMost(ofACore(ran-host.ran)/ofACore(r.idleFor), 0.001))
 	}
 	return nil
@@ -107,7 +103,7 @@ func rest(ctx context.Context, d time.Duration) {
 }
 
 // withMinimalHost calls do once the host has pushed a match from a loopback Gmail.
-func (r *rig) withMinimalHost(ctx context.Context, program string, do func(pid int) error) error {
+func (r *rig) withMinimalHost(ctx context.Context, trimmed bool, do func(pid int) error) error {
 	google := googletest.New()
 	defer google.Close()
 	google.Deliver(googletest.Mail{Subject: "Your flight", Body: newsOf(402)})
@@ -121,7 +117,8 @@ func (r *rig) withMinimalHost(ctx context.Context, program string, do func(pid i
 	if err != nil {
 		return err
 	}
-	host := exec.CommandContext(ctx, r.program(program), "-store", r.newPath(), "-google", google.URL, "-device", string(device))
+	host := exec.CommandContext(ctx, r.program("minimal"),
+		"-store", r.newPath(), "-google", google.URL, "-device", string(device), fmt.Sprint("-trim=", trimmed))
 	host.Stderr = os.Stderr
 	if err := host.Start(); err != nil {
 		return err

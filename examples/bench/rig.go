@@ -63,11 +63,7 @@ func measuring(measurements ...measurement) func(context.Context, []string, io.W
 
 // build compiles the hosts as a user would, with no flags.
 func (r *rig) build(ctx context.Context) error {
-	return r.compile(ctx, "-o", r.dir, "./examples/server", "./examples/bench/hosts/...")
-}
-
-func (*rig) compile(ctx context.Context, args ...string) error {
-	build := exec.CommandContext(ctx, "go", append([]string{"build", "-buildvcs=false"}, args...)...)
+	build := exec.CommandContext(ctx, "go", "build", "-buildvcs=false", "-o", r.dir, "./examples/server", "./examples/bench/hosts/...")
 	build.Dir = testenv.Root()
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the hosts: %w\n%s", err, out)
