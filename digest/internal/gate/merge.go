@@ -164,6 +164,9 @@ func relations(text string) map[string][]string {
 
 // clash reports whether two memories are about different things, or may contradict each other.
 func clash(a, b string) bool {
+	if bendsName(a, b) || bendsName(b, a) {
+		return true
+	}
 	termsA, termsB := distinct(terms(a)), distinct(terms(b))
 	common := shared(termsA, termsB)
 	if len(common) == 0 || flips(termsA, termsB) || flips(termsB, termsA) || aboutAnother(a, b) || aboutAnother(b, a) {
@@ -199,4 +202,12 @@ func qualifiers(text string) []string {
 	list := slices.DeleteFunc(words(text), func(word string) bool { return !moods.Has(word) && !turns.Has(word) })
 	slices.Sort(list)
 	return slices.Compact(list)
+}
+
+// bendsName reports whether other has a name of text only in another form, as "apples" for "Apple".
+func bendsName(text, other string) bool {
+	theirs := words(other)
+	return slices.ContainsFunc(missing(properNames(text), theirs), func(name string) bool {
+		return slices.ContainsFunc(theirs, func(word string) bool { return lexis.Stem(word) == lexis.Stem(name) })
+	})
 }
