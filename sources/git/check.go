@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -33,10 +34,15 @@ func queueKey(n int) string { return "queue/" + strconv.Itoa(n) }
 // Check reports the commits that the watched branches have gained.
 func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, error) {
 	at, err := sourcekit.Cursor(req, cursor{Since: req.Since})
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return sources.Page{}, err
+	}
+	repo, err := openRepository(s.dir)
 	if err != nil {
 		return sources.Page{}, err
 	}
-	tips, err := s.repo.tips(ctx)
+	defer repo.close()
+	tips, err := repo.tips(s.branches)
 	if err != nil {
 		return sources.Page{}, err
 	}
@@ -44,9 +50,9 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 	var page sources.Page
 	switch {
 	case at.Queued > 0:
-		page, err = s.dequeue(ctx, req, &at)
+		page, err = s.dequeue(ctx, repo, req, &at)
 	case digest != at.Tips:
-		page, err = s.discover(ctx, req, &at, tips)
+		page, err = s.discover(ctx, repo, req, &at, tips)
 	}
 	if err != nil {
 		return sources.Page{}, err
@@ -56,18 +62,18 @@ func (s *Source) Check(ctx context.Context, req sources.Request) (sources.Page, 
 }
 
 // discover reports the oldest of the commits behind the new tips, and queues the rest.
-func (s *Source) discover(ctx context.Context, req sources.Request, at *cursor, tips []string) (sources.Page, error) {
+func (s *Source) discover(ctx context.Context, repo *repository, req sources.Request, at *cursor, tips []string) (sources.Page, error) {
 	stored, err := req.Records.Get(ctx, tipsKey)
 	if err != nil {
 		return sources.Page{}, err
 	}
 	before := strings.Fields(string(stored[tipsKey]))
-	hashes, err := s.gained(ctx, tips, before, at.Since, req.Cursor == "")
+	hashes, err := repo.gained(ctx, tips, before, at.Since, req.Cursor == "")
 	if err != nil {
 		return sources.Page{}, err
 	}
 	first := hashes[:min(len(hashes), pageCommits)]
-	page, err := s.report(ctx, req, first, before)
+	page, err := s.report(ctx, repo, req, first, before)
 	page.Put = append(page.Put, wordsRecord(tipsKey, tips), wordsRecord(beforeKey, before))
 	for _, chunk := range slices.Backward(slices.Collect(slices.Chunk(hashes[len(first):], pageCommits))) {
 		at.Queued++
@@ -80,32 +86,37 @@ func (s *Source) discover(ctx context.Context, req sources.Request, at *cursor, 
 // gained lists the commits behind tips and not behind before, oldest first.
 // Dates count only when there is nothing sure to compare with: at the start of the
 // watch, or when an old tip was pruned after a force-push.
-func (s *Source) gained(ctx context.Context, tips, before []string, since time.Time, first bool) ([]string, error) {
-	kept, err := s.repo.existing(ctx, before)
+func (r *repository) gained(ctx context.Context, tips, before []string, since time.Time, first bool) ([]string, error) {
+	kept, err := r.existing(before)
 	if err != nil {
 		return nil, err
 	}
 	if !first && len(kept) == len(before) {
 		since = time.Time{}
 	}
-	return s.repo.between(ctx, kept, tips, since)
+	stamps, err := r.history(ctx, kept, tips, since)
+	var hashes []string
+	for _, stamp := range slices.Backward(stamps) {
+		hashes = append(hashes, stamp.hash)
+	}
+	return hashes, err
 }
 
-func (s *Source) dequeue(ctx context.Context, req sources.Request, at *cursor) (sources.Page, error) {
+func (s *Source) dequeue(ctx context.Context, repo *repository, req sources.Request, at *cursor) (sources.Page, error) {
 	key := queueKey(at.Queued)
 	stored, err := req.Records.Get(ctx, key, beforeKey)
 	if err != nil {
 		return sources.Page{}, err
 	}
-	page, err := s.report(ctx, req, strings.Fields(string(stored[key])), strings.Fields(string(stored[beforeKey])))
+	page, err := s.report(ctx, repo, req, strings.Fields(string(stored[key])), strings.Fields(string(stored[beforeKey])))
 	page.Delete = []string{key}
 	at.Queued--
 	return page, err
 }
 
 // report makes things of the commits that are neither reported already nor copies of one behind before.
-func (s *Source) report(ctx context.Context, req sources.Request, hashes, before []string) (page sources.Page, err error) {
-	commits, err := s.repo.commits(ctx, hashes)
+func (s *Source) report(ctx context.Context, repo *repository, req sources.Request, hashes, before []string) (page sources.Page, err error) {
+	commits, err := repo.commits(ctx, hashes)
 	if err != nil || len(commits) == 0 {
 		return page, err
 	}
@@ -117,7 +128,7 @@ func (s *Source) report(ctx context.Context, req sources.Request, hashes, before
 	if err != nil {
 		return page, err
 	}
-	known, err := s.originals(ctx, commits, before)
+	known, err := repo.originals(ctx, commits, before)
 	if err != nil {
 		return page, err
 	}
@@ -138,14 +149,18 @@ func (s *Source) report(ctx context.Context, req sources.Request, hashes, before
 
 // originals returns the ids of the commits behind before that the given ones may be copies of.
 // It finds those from before the watch, which no record holds.
-func (s *Source) originals(ctx context.Context, commits []commit, before []string) (map[string]bool, error) {
+func (r *repository) originals(ctx context.Context, commits []commit, before []string) (map[string]bool, error) {
 	earliest, dates := commits[0].authored, map[int64]bool{}
 	for _, c := range commits {
 		if dates[c.authored.Unix()] = true; c.authored.Before(earliest) {
 			earliest = c.authored
 		}
 	}
-	stamps, err := s.repo.stampsSince(ctx, before, earliest)
+	kept, err := r.existing(before)
+	if err != nil {
+		return nil, err
+	}
+	stamps, err := r.history(ctx, nil, kept, earliest)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +170,7 @@ func (s *Source) originals(ctx context.Context, commits []commit, before []strin
 			hashes = append(hashes, stamp.hash)
 		}
 	}
-	twins, err := s.repo.commits(ctx, hashes)
+	twins, err := r.commits(ctx, hashes)
 	found := map[string]bool{}
 	for _, twin := range twins {
 		found[twin.id()] = true

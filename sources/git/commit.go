@@ -2,13 +2,14 @@ package git
 
 import (
 	"context"
-	"io"
-	"slices"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/object"
+	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/checkins/checkins/internal/ids"
 )
@@ -19,21 +20,17 @@ type stamp struct {
 	authored, committed time.Time
 }
 
-const stampFields = 3
-
-// parseStamp reads rev-list's "commit <hash>" line and two times. Git leaves a damaged time empty.
-func parseStamp(fields []string) stamp {
-	authored, _ := strconv.ParseInt(fields[1], 10, 64)
-	committed, _ := strconv.ParseInt(fields[2], 10, 64)
-	hash := strings.TrimPrefix(strings.TrimSpace(fields[0]), "commit ")
-	return stamp{hash, time.Unix(authored, 0).UTC(), time.Unix(committed, 0).UTC()}
+// stampOf reads a damaged date as the start of 1970.
+func stampOf(c *object.Commit) stamp {
+	date := func(s object.Signature) time.Time { return time.Unix(max(s.When.Unix(), 0), 0).UTC() }
+	return stamp{c.Hash.String(), date(c.Author), date(c.Committer)}
 }
 
 type commit struct {
 	stamp
 	author, message string
 	files           []string
-	// patch is git's patch id, which a rebase leaves the same.
+	// patch digests the changes, which a rebase leaves the same.
 	patch string
 }
 
@@ -41,71 +38,65 @@ func (c commit) id() string {
 	return ids.Hash(c.author, strconv.FormatInt(c.authored.Unix(), 10), c.message, c.patch)
 }
 
-// commits reads those of the commits that still exist, in the order given.
-func (r repository) commits(ctx context.Context, hashes []string) ([]commit, error) {
-	out, err := r.output(ctx, hashes, "rev-list", "--no-walk=unsorted", "--ignore-missing", "--format=%x00%at%x00%ct%x00%an <%ae>%x00%B%x00")
+// read returns the commit that a hash names, directly or through a tag.
+func (r *repository) read(hash string) (*object.Commit, error) {
+	found, err := object.GetObject(r.objects, plumbing.NewHash(hash))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("reading commit %s: %w", hash, err)
 	}
-	const commitFields = stampFields + 2
-	var commits []commit
-	var found []string
-	for fields := range slices.Chunk(strings.Split(strings.ToValidUTF8(out, "\uFFFD"), "\x00"), commitFields) {
-		if len(fields) == commitFields {
-			c := commit{stamp: parseStamp(fields), author: fields[3], message: strings.TrimSpace(fields[4])}
-			commits, found = append(commits, c), append(found, c.hash)
+	switch found := found.(type) {
+	case *object.Commit:
+		if r.shallow[hash] {
+			found.ParentHashes = nil
 		}
+		return found, nil
+	case *object.Tag:
+		return r.read(found.Target.String())
+	default:
+		return nil, fmt.Errorf("%s is a %s, not a commit", hash, found.Type())
 	}
-	if len(commits) == 0 {
-		return nil, nil
-	}
-	// A partial clone may lack the trees and contents. Its commits are still news,
-	// with no list of files or known by their hashes alone.
-	files, _ := r.files(ctx, found)
-	patches, err := r.patchIDs(ctx, found)
-	for i, hash := range found {
-		if commits[i].files, commits[i].patch = files[hash], patches[hash]; err != nil {
-			commits[i].patch = hash
-		}
-	}
-	return commits, ctx.Err()
 }
 
-func (r repository) files(ctx context.Context, hashes []string) (map[string][]string, error) {
-	out, err := r.output(ctx, hashes, "diff-tree", "-r", "--root", "--name-only", "-z")
-	files := make(map[string][]string, len(hashes))
+// existing leaves out the commits that have been pruned.
+func (r *repository) existing(hashes []string) (kept []string, err error) {
 	for _, hash := range hashes {
-		files[hash] = nil
-	}
-	var current string
-	for field := range strings.SplitSeq(strings.ToValidUTF8(out, "\uFFFD"), "\x00") {
-		if _, isCommit := files[field]; isCommit {
-			current = field
-		} else if field != "" {
-			files[current] = append(files[current], field)
+		if _, err := r.read(hash); err == nil {
+			kept = append(kept, hash)
+		} else if !isMissing(err) {
+			return nil, err
 		}
 	}
-	return files, err
+	return kept, nil
 }
 
-// patchIDs streams the commits' patches, without context lines, from one git to another.
-func (r repository) patchIDs(ctx context.Context, hashes []string) (map[string]string, error) {
-	patches, sink := io.Pipe()
-	var out strings.Builder
-	var group errgroup.Group
-	group.Go(func() error {
-		defer sink.Close()
-		return r.pipe(ctx, lines(hashes), sink, "diff-tree", "--stdin", "--root", "-p", "-U0", "--full-index", "--no-ext-diff", "--no-textconv")
-	})
-	group.Go(func() error {
-		defer patches.Close()
-		return r.pipe(ctx, patches, &out, "patch-id", "--stable")
-	})
-	err := group.Wait()
-	byHash := map[string]string{}
-	for line := range strings.Lines(out.String()) {
-		id, hash, _ := strings.Cut(strings.TrimSpace(line), " ")
-		byHash[hash] = id
+// commits reads those of the commits that still exist, in the order given.
+func (r *repository) commits(ctx context.Context, hashes []string) ([]commit, error) {
+	var commits []commit
+	for _, hash := range hashes {
+		c, err := r.read(hash)
+		if isMissing(err) {
+			continue
+		} else if err != nil {
+			return nil, err
+		}
+		files, patch, err := r.changes(ctx, c)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			// A partial clone may lack the trees and contents. Its commits are still news, known by their hashes alone.
+			patch = hash
+		}
+		author, message := toUTF8(c.Author.String(), c.Encoding), strings.TrimSpace(toUTF8(c.Message, c.Encoding))
+		commits = append(commits, commit{stampOf(c), author, message, files, patch})
 	}
-	return byHash, err
+	return commits, nil
+}
+
+func toUTF8(text string, charset object.MessageEncoding) string {
+	if encoding, err := htmlindex.Get(string(charset)); err == nil {
+		if decoded, err := encoding.NewDecoder().String(text); err == nil {
+			return decoded
+		}
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
 }

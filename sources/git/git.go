@@ -1,5 +1,6 @@
-// Package git reports new commits in a repository on this machine. It runs the git
+// Package git reports new commits in a repository on this machine. It needs no git
 // program, and never fetches or writes: keep a clone or mirror up to date yourself.
+// A repository in SHA-256 or reftable format gives an error.
 //
 // A commit is known by its author, date, message and patch, so a rebase, cherry-pick
 // or force-push reports only what is really new.
@@ -10,8 +11,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -36,11 +37,11 @@ type Options struct {
 
 // Source is one repository. It is a [sources.Windower].
 type Source struct {
-	name, commitURL string
-	repo            repository
+	name, commitURL, dir string
+	branches             []string
 }
 
-// New checks the options and finds the git program.
+// New checks the options. It does not read the repository.
 func New(opts Options) (*Source, error) {
 	if opts.Dir == "" {
 		return nil, errors.New("git: Dir is required")
@@ -55,19 +56,7 @@ func New(opts Options) (*Source, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git: Dir: %w", err)
 	}
-	program, err := exec.LookPath("git")
-	if err != nil {
-		return nil, fmt.Errorf("git: the git program is needed: %w", err)
-	}
-	repo := repository{program: program, dir: dir, refs: []string{"refs/heads", "refs/remotes"}}
-	if len(opts.Branches) > 0 {
-		repo.refs = nil
-		for _, branch := range opts.Branches {
-			repo.refs = append(repo.refs, "refs/heads/"+branch, "refs/remotes/"+branch, "refs/remotes/*/"+branch)
-		}
-		repo.named = true
-	}
-	return &Source{name: cmp.Or(opts.Name, "git:"+dir), commitURL: opts.CommitURL, repo: repo}, nil
+	return &Source{name: cmp.Or(opts.Name, "git:"+dir), commitURL: opts.CommitURL, dir: dir, branches: slices.Clone(opts.Branches)}, nil
 }
 
 // Name implements [sources.TriggerSource].
@@ -75,11 +64,16 @@ func (s *Source) Name() string { return s.name }
 
 // Between returns the commits on the watched branches that were committed in w.
 func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing, error) {
-	tips, err := s.repo.tips(ctx)
+	repo, err := openRepository(s.dir)
 	if err != nil {
 		return nil, err
 	}
-	stamps, err := s.repo.stampsSince(ctx, tips, w.From)
+	defer repo.close()
+	tips, err := repo.tips(s.branches)
+	if err != nil {
+		return nil, err
+	}
+	stamps, err := repo.history(ctx, nil, tips, w.From)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +81,7 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 	for _, stamp := range sourcekit.Within(w, stamps, func(s stamp) time.Time { return s.committed }) {
 		hashes = append(hashes, stamp.hash)
 	}
-	commits, err := s.repo.commits(ctx, hashes)
+	commits, err := repo.commits(ctx, hashes)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +100,7 @@ const listedFiles = 50
 
 func (s *Source) thing(c commit) sources.Thing {
 	subject, body, _ := strings.Cut(c.message, "\n")
-	text := fmt.Sprintf("Commit %.10s in %s.", c.hash, filepath.Base(s.repo.dir))
+	text := fmt.Sprintf("Commit %.10s in %s.", c.hash, filepath.Base(s.dir))
 	if body = strings.TrimSpace(body); body != "" {
 		text += "\n" + body
 	}

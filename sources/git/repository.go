@@ -1,107 +1,107 @@
 package git
 
 import (
-	"bytes"
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
-	"time"
+
+	"github.com/go-git/go-git/v5/plumbing/format/config"
 )
 
-// repository runs git's plumbing commands, which start no hook, pager, signature
-// check or diff driver, whatever the repository's own configuration says.
+// repository is a repository opened for one call, so that nothing it caches outlasts a fetch or a repack.
 type repository struct {
-	program, dir string
-	refs         []string
-	// named says that refs come from Options.Branches, so that matching none is a mistake.
-	named bool
+	// dir holds the references and objects.
+	dir     string
+	objects *objects
+	// shallow holds the commits whose parents a shallow clone left out.
+	shallow map[string]bool
 }
 
-// pipe runs git from in to out.
-func (r repository) pipe(ctx context.Context, in io.Reader, out io.Writer, args ...string) error {
-	// Naming the repository keeps git from finding another one further up.
-	gitDir := filepath.Join(r.dir, ".git")
-	if _, err := os.Stat(gitDir); err != nil {
-		gitDir = r.dir
+func openRepository(top string) (*repository, error) {
+	dir, err := commonDir(top)
+	if err != nil {
+		return nil, fmt.Errorf("%s is not a git repository: %w", top, err)
 	}
-	cmd := exec.CommandContext(ctx, r.program, slices.Concat([]string{
-		"--git-dir", gitDir, "--no-pager", "--no-replace-objects", "--no-optional-locks",
-		"-c", "core.fsmonitor=false", "-c", "core.bigFileThreshold=1m", "-c", "i18n.logOutputEncoding=UTF-8",
-	}, args)...)
-	// With no protocol allowed, a partial clone cannot fetch what it lacks.
-	cmd.Env = []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_ALLOW_PROTOCOL=none", "GIT_NO_LAZY_FETCH=1", "LC_ALL=C"}
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = in, out, &stderr
-	if err := cmd.Run(); err != nil {
-		said := strings.TrimSpace(stderr.String())
-		said = said[strings.LastIndexByte(said, '\n')+1:]
-		return cmp.Or(ctx.Err(), fmt.Errorf("git %s: %.300s (%w)", args[0], said, err))
-	}
-	return nil
-}
-
-func lines(words []string) io.Reader { return strings.NewReader(strings.Join(words, "\n") + "\n") }
-
-// output runs git with revisions on its standard input. With none, there is no output.
-func (r repository) output(ctx context.Context, revisions []string, args ...string) (string, error) {
-	if len(revisions) == 0 {
-		return "", nil
-	}
-	var out strings.Builder
-	err := r.pipe(ctx, lines(revisions), &out, append(args, "--stdin")...)
-	return out.String(), err
-}
-
-// tips returns the watched branches' commits, sorted.
-func (r repository) tips(ctx context.Context) ([]string, error) {
-	var out strings.Builder
-	if err := r.pipe(ctx, nil, &out, append([]string{"for-each-ref", "--format=%(objectname)"}, r.refs...)...); err != nil {
+	if err := checkFormat(dir); err != nil {
 		return nil, err
 	}
-	tips := strings.Fields(out.String())
-	if r.named && len(tips) == 0 {
-		return nil, errors.New("the repository has none of the branches to watch")
+	cut, err := readLines(filepath.Join(dir, "shallow"))
+	if err != nil {
+		return nil, err
 	}
-	slices.Sort(tips)
-	return slices.Compact(tips), nil
-}
-
-// existing leaves out the commits that have been pruned.
-func (r repository) existing(ctx context.Context, hashes []string) ([]string, error) {
-	out, err := r.output(ctx, hashes, "rev-list", "--no-walk", "--ignore-missing")
-	return strings.Fields(out), err
-}
-
-func maxAge(since time.Time) string {
-	return "--max-age=" + strconv.FormatInt(max(since.Unix(), 0), 10)
-}
-
-// between lists the commits behind to and not behind from, oldest first, back to since if that is set.
-func (r repository) between(ctx context.Context, from, to []string, since time.Time) ([]string, error) {
-	revisions := slices.Clone(to)
-	for _, hash := range from {
-		revisions = append(revisions, "^"+hash)
+	r := &repository{dir: dir, shallow: map[string]bool{}}
+	for _, hash := range cut {
+		r.shallow[hash] = true
 	}
-	out, err := r.output(ctx, revisions, "rev-list", "--reverse", maxAge(since))
-	return strings.Fields(out), err
+	r.objects, err = openObjects(filepath.Join(dir, "objects"))
+	return r, err
 }
 
-// stampsSince lists the commits behind tips back to since, newest first.
-func (r repository) stampsSince(ctx context.Context, tips []string, since time.Time) ([]stamp, error) {
-	out, err := r.output(ctx, tips, "rev-list", "--ignore-missing", "--format=%x00%at%x00%ct%x00", maxAge(since))
-	var stamps []stamp
-	for fields := range slices.Chunk(strings.Split(out, "\x00"), stampFields) {
-		if len(fields) == stampFields {
-			stamps = append(stamps, parseStamp(fields))
+func (r *repository) close() { r.objects.close() }
+
+// commonDir finds the folder that all working trees of a repository share. It never looks further up than top.
+func commonDir(top string) (string, error) {
+	dir := filepath.Join(top, ".git")
+	info, err := os.Stat(dir)
+	switch {
+	case err != nil:
+		dir = top
+	case !info.IsDir():
+		if dir, err = follow(top, ".git", "gitdir: "); err != nil {
+			return "", err
 		}
 	}
-	return stamps, err
+	if _, err := os.Lstat(filepath.Join(dir, "HEAD")); err != nil {
+		return "", err
+	}
+	return follow(dir, "commondir", "")
+}
+
+// follow returns the folder that a file in dir points to, or dir if there is no such file.
+func follow(dir, file, prefix string) (string, error) {
+	lines, err := readLines(filepath.Join(dir, file))
+	if err != nil || len(lines) == 0 {
+		return dir, err
+	}
+	return resolve(dir, strings.TrimPrefix(lines[0], prefix))
+}
+
+// resolve does not use filepath.Join, which would apply ".." before following links.
+func resolve(dir, path string) (string, error) {
+	if !filepath.IsAbs(path) {
+		path = dir + string(filepath.Separator) + path
+	}
+	return filepath.EvalSymlinks(path)
+}
+
+// readLines treats a missing file as an empty one.
+func readLines(path string) ([]string, error) {
+	data, err := os.ReadFile(filepath.Clean(path))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' }), err
+}
+
+// checkFormat refuses the formats in which go-git would see no branches, or the wrong ones.
+func checkFormat(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, "reftable", "tables.list")); err == nil {
+		return errors.New("the repository keeps its branches in reftable format, which cannot be read; watch a clone made with --ref-format=files")
+	}
+	lines, err := readLines(filepath.Join(dir, "config"))
+	if err != nil {
+		return err
+	}
+	// The decoder rejects some settings that git accepts. It keeps those before them, where git writes the format.
+	settings := config.New()
+	_ = config.NewDecoder(strings.NewReader(strings.Join(lines, "\n"))).Decode(settings)
+	for _, readable := range []config.Option{{Key: "objectFormat", Value: "sha1"}, {Key: "refStorage", Value: "files"}} {
+		if format := settings.Section("extensions").Option(readable.Key); format != "" && format != readable.Value {
+			return fmt.Errorf("the repository's %s is %.40q, and only %q can be read", readable.Key, format, readable.Value)
+		}
+	}
+	return nil
 }
