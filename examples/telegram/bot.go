@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/go-telegram/bot/models"
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/orders"
@@ -19,10 +22,20 @@ const (
 	remove  = "remove"
 )
 
+type user struct{ ID int64 }
+
+func (u user) owner() string { return strconv.FormatInt(u.ID, 10) }
+
+type button = models.InlineKeyboardButton
+
+func newButton(label, action, orderID string) button {
+	return button{Text: label, CallbackData: action + ":" + orderID}
+}
+
 // chats is what the bot needs of Telegram.
 type chats interface {
 	send(ctx context.Context, to user, text string, buttons ...button) error
-	answer(ctx context.Context, p press, text string) error
+	answer(ctx context.Context, p *models.CallbackQuery, text string) error
 }
 
 type bot struct {
@@ -32,29 +45,36 @@ type bot struct {
 	people []string
 }
 
-func (b bot) handle(ctx context.Context, u update) error {
-	switch m, p := u.Message, u.Press; {
+func (b bot) handle(ctx context.Context, u *models.Update) error {
+	switch m, p := u.Message, u.CallbackQuery; {
 	case p != nil:
 		// The owner is whoever pressed, never something in the button, so nobody reaches another's order.
-		text, err := pressed(ctx, b.engine.For(p.From.owner()), p.Data)
+		text, err := pressed(ctx, b.engine.For(user{p.From.ID}.owner()), p.Data)
 		if err != nil {
 			text = forPerson(err)
 		}
-		return errors.Join(unexpected(err), b.chats.answer(ctx, *p, text))
-	case m == nil || m.Chat.Type != "private":
+		return errors.Join(unexpected(err), b.chats.answer(ctx, p, text))
+	case m == nil || m.From == nil || m.Chat.Type != models.ChatTypePrivate:
 		return nil
-	case !slices.Contains(b.people, m.From.owner()):
-		return b.chats.send(ctx, m.From, "This bot is private. Its operator can let you in by your id, "+m.From.owner()+".")
-	case m.Text == "/orders":
-		return b.list(ctx, m.From)
-	case m.Text == "" || strings.HasPrefix(m.Text, "/"):
-		return b.chats.send(ctx, m.From, help)
 	default:
-		draft, err := b.engine.For(m.From.owner()).SuggestOrder(ctx, m.Text, "telegram")
+		return b.reply(ctx, user{m.From.ID}, m.Text)
+	}
+}
+
+func (b bot) reply(ctx context.Context, from user, text string) error {
+	switch {
+	case !slices.Contains(b.people, from.owner()):
+		return b.chats.send(ctx, from, "This bot is private. Its operator can let you in by your id, "+from.owner()+".")
+	case text == "/orders":
+		return b.list(ctx, from)
+	case text == "" || strings.HasPrefix(text, "/"):
+		return b.chats.send(ctx, from, help)
+	default:
+		draft, err := b.engine.For(from.owner()).SuggestOrder(ctx, text, "telegram")
 		if err != nil {
-			return errors.Join(unexpected(err), b.chats.send(ctx, m.From, forPerson(err)))
+			return errors.Join(unexpected(err), b.chats.send(ctx, from, forPerson(err)))
 		}
-		return b.card(ctx, m.From, draft)
+		return b.card(ctx, from, draft)
 	}
 }
 
@@ -75,9 +95,9 @@ func (b bot) card(ctx context.Context, to user, order orders.Order) error {
 		text += "\n" + orders.PowerLabel
 	}
 	if order.State == orders.Draft {
-		return b.chats.send(ctx, to, "Keep this order?\n"+text, button{"Keep it", keep + ":" + order.ID}, button{"Not now", decline + ":" + order.ID})
+		return b.chats.send(ctx, to, "Keep this order?\n"+text, newButton("Keep it", keep, order.ID), newButton("Not now", decline, order.ID))
 	}
-	return b.chats.send(ctx, to, text+" is "+string(order.State)+".", button{"Remove", remove + ":" + order.ID})
+	return b.chats.send(ctx, to, text+" is "+string(order.State)+".", newButton("Remove", remove, order.ID))
 }
 
 // pressed carries out a button. Buttons stay in the chat, so an old Not now must not remove a kept order.

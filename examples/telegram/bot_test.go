@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-telegram/bot/models"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -49,18 +50,20 @@ func (r *room) send(_ context.Context, _ user, text string, buttons ...button) e
 	return nil
 }
 
-func (r *room) answer(ctx context.Context, p press, text string) error {
-	return r.send(ctx, p.From, text)
+func (r *room) answer(ctx context.Context, p *models.CallbackQuery, text string) error {
+	return r.send(ctx, user{p.From.ID}, text)
 }
 
-func (r *room) handle(u update) error {
+func (r *room) handle(u *models.Update) error {
 	return bot{r.Engine, r, []string{anna.owner(), ben.owner()}}.handle(r.t.Context(), u)
 }
 
-func private(from user, text string) update {
-	m := &message{From: from, Text: text}
-	m.Chat.Type = "private"
-	return update{Message: m}
+func inChat(kind models.ChatType, from user, text string) *models.Update {
+	return &models.Update{Message: &models.Message{From: &models.User{ID: from.ID}, Chat: models.Chat{Type: kind}, Text: text}}
+}
+
+func private(from user, text string) *models.Update {
+	return inChat(models.ChatTypePrivate, from, text)
 }
 
 func (r *room) write(from user, text string) []button {
@@ -69,7 +72,7 @@ func (r *room) write(from user, text string) []button {
 }
 
 func (r *room) press(from user, b button) string {
-	require.NoError(r.t, r.handle(update{Press: &press{From: from, Data: b.Data}}))
+	require.NoError(r.t, r.handle(&models.Update{CallbackQuery: &models.CallbackQuery{From: models.User{ID: from.ID}, Data: b.CallbackData}}))
 	return r.reply
 }
 
@@ -132,7 +135,7 @@ func TestOtherMessagesMakeNoOrder(t *testing.T) {
 		}
 		r.write(stranger, flightOrder)
 		assert.Contains(t, r.reply, "private")
-		require.NoError(t, r.handle(update{Message: &message{From: anna, Text: flightOrder}}), "in a group")
+		require.NoError(t, r.handle(inChat(models.ChatTypeGroup, anna, flightOrder)), "in a group")
 		assert.Empty(t, append(r.states(anna), r.states(stranger)...))
 	})
 }

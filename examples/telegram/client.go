@@ -1,15 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
-	"strconv"
+	"net/url"
 	"time"
+
+	tg "github.com/go-telegram/bot"
+	"github.com/go-telegram/bot/models"
 )
 
 const (
@@ -20,114 +20,99 @@ const (
 
 var errBadToken = errors.New("the bot's token was refused")
 
-type update struct {
-	ID      int64    `json:"update_id"`
-	Message *message `json:"message"`
-	Press   *press   `json:"callback_query"`
-}
-
-type message struct {
-	From user
-	Chat struct{ Type string }
-	Text string
-}
-
-type press struct {
-	ID, Data string
-	From     user
-}
-
-type user struct{ ID int64 }
-
-func (u user) owner() string { return strconv.FormatInt(u.ID, 10) }
-
-type button struct {
-	Text string `json:"text"`
-	Data string `json:"callback_data"`
-}
-
-type params map[string]any
-
-// client is the three Bot API methods that the bot needs. Package tell/telegram sends the notices.
+// client is the bot's side of the chat. Package tell/telegram sends the notices.
 type client struct{ endpoint, token string }
 
+func (c client) open(opts ...tg.Option) (*tg.Bot, error) {
+	return tg.New(c.token, append(opts, tg.WithServerURL(c.endpoint), tg.WithSkipGetMe())...)
+}
+
 // poll hands each update to handle until ctx ends. The next request confirms it, so a crash loses none.
-func (c client) poll(ctx context.Context, handle func(context.Context, update) error) error {
-	for offset := int64(0); ctx.Err() == nil; {
-		var updates []update
-		err := c.call(ctx, "getUpdates", params{"offset": offset, "timeout": longPoll.Seconds()}, &updates)
-		if errors.Is(err, errBadToken) {
-			return err
-		} else if err != nil && ctx.Err() == nil {
+func (c client) poll(ctx context.Context, handle func(context.Context, *models.Update) error) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	onUpdate := func(_ context.Context, _ *tg.Bot, u *models.Update) {
+		if err := handle(ctx, u); err != nil {
+			slog.Warn("an update failed", "id", u.ID, "error", err)
+		}
+	}
+	onError := func(err error) {
+		if err = forLog(err); errors.Is(err, errBadToken) {
+			stop(err)
+		} else if ctx.Err() == nil {
 			slog.Warn("no updates were read", "error", err)
 			sleep(ctx, pauseAfterError)
 		}
-		for _, u := range updates {
-			if err := handle(ctx, u); err != nil {
-				slog.Warn("an update failed", "id", u.ID, "error", err)
-			}
-			offset = u.ID + 1
-		}
+	}
+	batch := &oneBatch{}
+	api, err := c.open(tg.WithHTTPClient(longPoll, batch), tg.WithNotAsyncHandlers(), tg.WithDefaultHandler(onUpdate), tg.WithErrorsHandler(onError))
+	if err != nil {
+		return err
+	}
+	for ctx.Err() == nil {
+		batch.asked = false
+		api.Start(ctx)
+	}
+	if errors.Is(context.Cause(ctx), errBadToken) {
+		return errBadToken
 	}
 	return nil
 }
 
+// oneBatch cancels a run's second request, which would confirm an update that is still being handled.
+// Start then returns once the handler has, and the next run confirms it.
+type oneBatch struct{ asked bool }
+
+func (b *oneBatch) Do(req *http.Request) (*http.Response, error) {
+	if b.asked {
+		return nil, context.Canceled
+	}
+	b.asked = true
+	return (&http.Client{Timeout: longPoll + 10*time.Second}).Do(req)
+}
+
 func (c client) send(ctx context.Context, to user, text string, buttons ...button) error {
-	p := params{"chat_id": to.owner(), "text": text, "link_preview_options": params{"is_disabled": true}}
+	m := &tg.SendMessageParams{ChatID: to.ID, Text: text, LinkPreviewOptions: &models.LinkPreviewOptions{IsDisabled: new(true)}}
 	if len(buttons) > 0 {
-		p["reply_markup"] = params{"inline_keyboard": [][]button{buttons}}
+		m.ReplyMarkup = models.InlineKeyboardMarkup{InlineKeyboard: [][]button{buttons}}
 	}
-	return c.call(ctx, "sendMessage", p, nil)
+	return call(ctx, c, (*tg.Bot).SendMessage, m)
 }
 
-func (c client) answer(ctx context.Context, p press, text string) error {
-	return c.call(ctx, "answerCallbackQuery", params{"callback_query_id": p.ID, "text": text}, nil)
+func (c client) answer(ctx context.Context, p *models.CallbackQuery, text string) error {
+	return call(ctx, c, (*tg.Bot).AnswerCallbackQuery, &tg.AnswerCallbackQueryParams{CallbackQueryID: p.ID, Text: text})
 }
 
-// call decodes a method's answer into result, and tries again when Telegram asks for a pause.
-func (c client) call(ctx context.Context, method string, p params, result any) error {
-	reply := struct {
-		OK          bool
-		Result      any
-		Description string
-		Code        int `json:"error_code"`
-		Parameters  struct {
-			RetryAfter int `json:"retry_after"`
-		}
-	}{Result: result}
-	switch err := c.post(ctx, method, p, &reply); {
-	case err != nil:
-		return fmt.Errorf("%s: %w", method, err)
-	case reply.OK:
-		return nil
-	case reply.Parameters.RetryAfter > 0:
-		sleep(ctx, time.Duration(reply.Parameters.RetryAfter)*time.Second)
-		return c.call(ctx, method, p, result)
-	case reply.Code == http.StatusUnauthorized || reply.Code == http.StatusNotFound:
-		return errBadToken
-	}
-	return fmt.Errorf("%s: %s", method, reply.Description)
-}
-
-// post unwraps the errors of net/http, which quote the URL and so the token.
-func (c client) post(ctx context.Context, method string, p params, reply any) error {
-	ctx, cancel := context.WithTimeout(ctx, longPoll+10*time.Second)
-	defer cancel()
-	body, err := json.Marshal(p)
+// call runs a Bot API method, and tries again when Telegram asks for a pause.
+func call[P, R any](ctx context.Context, c client, method func(*tg.Bot, context.Context, P) (R, error), params P) error {
+	api, err := c.open()
 	if err != nil {
 		return err
 	}
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint+"/bot"+c.token+"/"+method, bytes.NewReader(body))
-	if err != nil {
-		return errors.Unwrap(err)
+	for {
+		_, err := method(api, ctx, params)
+		flood, ok := errors.AsType[*tg.TooManyRequestsError](err)
+		if !ok || flood.RetryAfter <= 0 {
+			return forLog(err)
+		}
+		sleep(ctx, time.Duration(flood.RetryAfter)*time.Second)
 	}
-	req.Header.Set("Content-Type", "application/json")
-	resp, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return errors.Unwrap(err)
+}
+
+// forLog keeps a network's or Telegram's own reason. The library's other errors quote the token or a whole reply.
+func forLog(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		return failed.Err
 	}
-	defer resp.Body.Close()
-	return json.NewDecoder(resp.Body).Decode(reply)
+	_, flooded := errors.AsType[*tg.TooManyRequestsError](err)
+	switch {
+	case errors.Is(err, tg.ErrorUnauthorized), errors.Is(err, tg.ErrorNotFound):
+		return errBadToken
+	case err == nil, flooded, errors.Is(err, tg.ErrorBadRequest), errors.Is(err, tg.ErrorForbidden), errors.Is(err, tg.ErrorConflict):
+		return err
+	default:
+		return errors.New("the Bot API is down, or its answer could not be read")
+	}
 }
 
 func sleep(ctx context.Context, d time.Duration) {

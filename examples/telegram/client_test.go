@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -9,24 +10,36 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"strconv"
 	"sync/atomic"
 	"testing"
+	"time"
 
+	"github.com/go-telegram/bot/models"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
 const token = "123456:secret"
 
-// request holds the parameters of every method, by their names in the Bot API's documentation.
+// request holds the parameters of every method.
 type request struct {
-	Offset int64  `json:"offset"`
-	ChatID string `json:"chat_id"`
-	Text   string `json:"text"`
-	Query  string `json:"callback_query_id"`
-	Markup struct {
+	Offset              int64
+	ChatID, Text, Query string
+	Markup              struct {
 		Rows [][]map[string]string `json:"inline_keyboard"`
-	} `json:"reply_markup"`
+	}
+}
+
+// readRequest takes the parameters by their names in the Bot API's documentation.
+func readRequest(r *http.Request) (request, error) {
+	if err := r.ParseMultipartForm(1 << 20); err != nil {
+		return request{}, err
+	}
+	in := request{ChatID: r.FormValue("chat_id"), Text: r.FormValue("text"), Query: r.FormValue("callback_query_id")}
+	in.Offset, _ = strconv.ParseInt(r.FormValue("offset"), 10, 64)
+	err := json.Unmarshal([]byte(cmp.Or(r.FormValue("reply_markup"), "{}")), &in.Markup)
+	return in, err
 }
 
 // botAPI is a loopback Bot API. It gives out updates as they come, and passes on all else that it is sent.
@@ -47,8 +60,7 @@ func startBotAPI(t *testing.T) *botAPI {
 }
 
 func (api *botAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	var in request
-	switch err := json.NewDecoder(r.Body).Decode(&in); {
+	switch in, err := readRequest(r); {
 	case path.Dir(r.URL.Path) != "/bot"+token:
 		http.Error(w, `{"ok": false, "error_code": 401, "description": "Unauthorized"}`, http.StatusUnauthorized)
 	case err != nil:
@@ -62,6 +74,9 @@ func (api *botAPI) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprintf(w, `{"ok": true, "result": [%s]}`, u)
 		case <-r.Context().Done():
 		}
+	case path.Base(r.URL.Path) == "sendMessage":
+		api.sent <- in
+		fmt.Fprint(w, `{"ok": true, "result": {"message_id": 1}}`)
 	default:
 		api.sent <- in
 		fmt.Fprint(w, `{"ok": true, "result": true}`)
@@ -98,6 +113,25 @@ func TestFromAMessageToANotice(t *testing.T) {
 	require.NoError(t, <-stopped)
 }
 
+func TestAnUpdateIsConfirmedOnlyOnceHandled(t *testing.T) {
+	api := startBotAPI(t)
+	ctx, stop := context.WithCancel(t.Context())
+	offsets, stopped := make(chan int64), make(chan error)
+	go func() {
+		stopped <- api.poll(ctx, func(context.Context, *models.Update) error {
+			time.Sleep(50 * time.Millisecond) // Room for an early confirmation to arrive.
+			offsets <- api.offset.Load()
+			return nil
+		})
+	}()
+	api.updates <- `{"update_id": 7}`
+	assert.LessOrEqual(t, <-offsets, int64(7))
+	api.updates <- `{"update_id": 8}`
+	assert.Equal(t, int64(8), <-offsets)
+	stop()
+	require.NoError(t, <-stopped)
+}
+
 func TestAPauseIsWaitedOut(t *testing.T) {
 	api := startBotAPI(t)
 	api.flooded.Store(true)
@@ -113,7 +147,11 @@ func TestAWrongTokenStopsTheBot(t *testing.T) {
 func TestErrorsHoldNoToken(t *testing.T) {
 	hangsUp := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer hangsUp.Close()
-	for _, endpoint := range []string{hangsUp.URL, "://"} {
+	echoes := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		http.Error(w, r.URL.Path, http.StatusBadGateway)
+	}))
+	defer echoes.Close()
+	for _, endpoint := range []string{hangsUp.URL, echoes.URL, "://"} {
 		err := client{endpoint, token}.send(t.Context(), anna, "hello")
 		require.Error(t, err)
 		assert.NotContains(t, err.Error(), token)

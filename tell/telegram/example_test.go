@@ -2,7 +2,6 @@ package telegram_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"log"
 	"net/http"
@@ -16,9 +15,7 @@ import (
 func Example() {
 	// This stands in for Telegram; a host leaves BaseURL out.
 	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var message struct{ Text string }
-		_ = json.NewDecoder(r.Body).Decode(&message)
-		fmt.Println(message.Text)
+		fmt.Println(r.FormValue("text"))
 		fmt.Fprint(w, `{"ok": true}`)
 	}))
 	defer service.Close()

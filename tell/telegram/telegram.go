@@ -4,7 +4,6 @@ package telegram
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,7 +11,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/checkins/checkins/internal/httpx"
+	"github.com/go-telegram/bot"
+	"github.com/go-telegram/bot/models"
+
 	"github.com/checkins/checkins/tell"
 	"github.com/checkins/checkins/tell/internal/post"
 )
@@ -36,35 +37,15 @@ type Options struct {
 // Teller sends notices to one chat.
 type Teller struct {
 	name     string
+	token    string
 	chatID   string
 	endpoint post.Endpoint
-}
-
-type message struct {
-	ChatID  string  `json:"chat_id"`
-	Text    string  `json:"text"`
-	Silent  bool    `json:"disable_notification"`
-	Preview preview `json:"link_preview_options"`
-}
-
-type preview struct {
-	Disabled bool `json:"is_disabled"`
-}
-
-type answer struct {
-	post.Reply  `json:"-"`
-	Sent        bool   `json:"ok"`
-	Description string `json:"description"`
-	Parameters  struct {
-		RetryAfter float64 `json:"retry_after"`
-		MovedTo    int64   `json:"migrate_to_chat_id"`
-	} `json:"parameters"`
 }
 
 // New checks the options, and sends nothing.
 func New(opts Options) (*Teller, error) {
 	token, chatID := strings.TrimSpace(opts.Token), strings.TrimSpace(opts.ChatID)
-	if token == "" || strings.ContainsAny(token, "/?#% ") {
+	if token == "" || strings.ContainsAny(token, "/?#% ") || strings.ContainsFunc(token, unicode.IsControl) {
 		return nil, errors.New(`telegram: Token: want the bot's token, such as "123456:ABC…"`)
 	}
 	if _, err := strconv.ParseInt(chatID, 10, 64); err != nil && !strings.HasPrefix(chatID, "@") {
@@ -75,7 +56,7 @@ func New(opts Options) (*Teller, error) {
 		return nil, fmt.Errorf("telegram: BaseURL: %w", err)
 	}
 	endpoint.URL = endpoint.URL.JoinPath("bot"+token, "sendMessage")
-	return &Teller{cmp.Or(opts.Name, "telegram"), chatID, endpoint}, nil
+	return &Teller{cmp.Or(opts.Name, "telegram"), token, chatID, endpoint}, nil
 }
 
 // Name implements [tell.Teller].
@@ -84,10 +65,15 @@ func (t *Teller) Name() string { return t.name }
 // Tell sends n as plain text with no preview, and without a sound if it is silent. It follows a group
 // that became a supergroup. A blocked bot or a deleted chat is [tell.ErrGone].
 func (t *Teller) Tell(ctx context.Context, n tell.Notice) error {
-	m := message{t.chatID, n.Message(tell.Format{Limit: maxText, Escape: escape}), n.Silent, preview{Disabled: true}}
+	m := &bot.SendMessageParams{
+		ChatID:              t.chatID,
+		Text:                n.Message(tell.Format{Limit: maxText, Escape: escape}),
+		DisableNotification: n.Silent,
+		LinkPreviewOptions:  &models.LinkPreviewOptions{IsDisabled: new(true)},
+	}
 	a, err := t.send(ctx, m)
 	if err == nil && a.Parameters.MovedTo != 0 {
-		m.ChatID = strconv.FormatInt(a.Parameters.MovedTo, 10)
+		m.ChatID = a.Parameters.MovedTo
 		a, err = t.send(ctx, m)
 	}
 	if err != nil {
@@ -96,29 +82,15 @@ func (t *Teller) Tell(ctx context.Context, n tell.Notice) error {
 	return a.err()
 }
 
-func (t *Teller) send(ctx context.Context, m message) (answer, error) {
-	reply, err := post.SendJSON(ctx, t.endpoint, m, nil)
-	a := answer{Reply: reply}
-	_ = json.Unmarshal(reply.Body, &a) // A proxy's error page has only its status.
-	a.RetryAfter = cmp.Or(httpx.Pause(a.Parameters.RetryAfter), a.RetryAfter)
-	return a, err
-}
-
-func (a answer) err() error {
-	const service = "Telegram"
-	switch {
-	case a.Sent:
-		return nil
-	case a.Status == http.StatusForbidden && a.Description != "":
-		return post.Gone("the Telegram bot was blocked, removed from the chat or never started")
-	case strings.Contains(a.Description, "chat not found"):
-		return post.Gone("Telegram does not know the chat")
-	case a.OK(), strings.Contains(a.Description, "rights"):
-		// Something else answered in Telegram's place, or the bot is muted for now.
-		return a.Later(service)
-	default:
-		return a.Err(service)
+// send makes one request. A Bot is cheap and starts nothing, so each request has its own.
+func (t *Teller) send(ctx context.Context, m *bot.SendMessageParams) (answer, error) {
+	call := t.endpoint.Call()
+	api, err := bot.New(t.token, bot.WithSkipGetMe(), bot.WithHTTPClient(0, call))
+	if err != nil {
+		return answer{}, err
 	}
+	_, failure := api.SendMessage(ctx, m)
+	return newAnswer(call.Reply, failure), call.Err
 }
 
 // escape changes the sign that opens a /command or an @mention, which Telegram makes tappable even in plain text.
