@@ -7,6 +7,7 @@ import (
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/orders"
 	"github.com/checkins/checkins/sources"
@@ -160,7 +161,7 @@ func (p *pass) nextQuestion() time.Time {
 		return time.Time{}
 	}
 	if p.state.Hold.Cause != "" && !p.queueSettled {
-		return latest(p.state.Hold.RetryAt, p.started)
+		return when.Latest(p.state.Hold.RetryAt, p.started)
 	}
 	return p.state.Flood.PausedUntil
 }

@@ -66,23 +66,6 @@ func backoff(failures int, first, most time.Duration) time.Duration {
 	return min(first<<min(max(failures-1, 0), 16), most)
 }
 
-// earliest ignores zero times, which mean never.
-func earliest(times ...time.Time) (first time.Time) {
-	for _, t := range times {
-		if !t.IsZero() && (first.IsZero() || t.Before(first)) {
-			first = t
-		}
-	}
-	return first
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
 // signal wakes whoever listens on a channel with room for one, and never blocks.
 func signal(c chan<- struct{}) {
 	select {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 const (
@@ -59,20 +60,20 @@ func (c *CheckIns) wasSetBack(ctx context.Context, last *time.Time, now time.Tim
 // followClock comes before a pass's first step and before each commit, which would hide that the clock was set back.
 func (p *pass) followClock(now time.Time) {
 	p.state.followClockBack(now)
-	p.state.Written, p.started = now, earliest(p.started, now)
+	p.state.Written, p.started = now, when.Earliest(p.started, now)
 }
 
 // followClockBack ends every wait that was set by a clock which has since been set back.
 func (s *state) followClockBack(now time.Time) {
-	if latest(s.Written, s.LastRound).Sub(now) < clockSlack {
+	if when.Latest(s.Written, s.LastRound).Sub(now) < clockSlack {
 		return
 	}
 	var never time.Time
-	s.LastLook, s.LastRound, s.NextSweep, s.Schedule = never, earliest(s.LastRound, now), now, ""
+	s.LastLook, s.LastRound, s.NextSweep, s.Schedule = never, when.Earliest(s.LastRound, now), now, ""
 	s.Hold.RetryAt, s.Model.FallbackUntil, s.Flood.PausedUntil = never, never, never
 	for name, source := range s.Sources {
 		source.RestUntil, source.NotBefore = never, never
-		source.Since = earliest(source.Since, now)
+		source.Since = when.Earliest(source.Since, now)
 		s.Sources[name] = source
 	}
 	for name, channel := range s.Channels {
@@ -94,7 +95,7 @@ func (n noise) notAfter(now time.Time) noise {
 func (s sounds) notAfter(now time.Time) sounds {
 	moved := make(sounds, len(s))
 	for i, at := range s {
-		moved[i] = earliest(at, now)
+		moved[i] = when.Earliest(at, now)
 	}
 	return moved
 }

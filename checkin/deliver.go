@@ -9,6 +9,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/orders"
 	"github.com/checkins/checkins/tell"
 )
@@ -85,15 +86,15 @@ func (p *pass) nextDelivery() (next letter, channel string, found bool) {
 	var soonest time.Time
 	for _, l := range p.post.letters {
 		for _, name := range slices.Sorted(maps.Keys(l.Pending)) {
-			at := latest(now, p.state.Channels[name].NotBefore)
+			at := when.Latest(now, p.state.Channels[name].NotBefore)
 			// A longer wait than any back-off was set by a clock that has since been set back.
 			if retry := l.Pending[name].At; retry.Sub(now) <= maxPause {
-				at = latest(at, retry)
+				at = when.Latest(at, retry)
 			}
 			if !l.Notice.Urgent {
 				at = p.afterQuiet(at)
 			}
-			soonest = earliest(soonest, at)
+			soonest = when.Earliest(soonest, at)
 			// A requested look skips the back-off, until a channel has failed on two letters.
 			failed := p.post.failed[name]
 			forced := p.requested && len(failed) < 2 && !slices.Contains(failed, l.Notice.ID)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // Exclusive runs do under the job's lease, for a run on request, and then reschedules the job.
@@ -114,7 +115,7 @@ func (w *Workspace) release(ctx context.Context, failed bool) error {
 			after.Failures = item.Value.Failures + 1
 			next = t.now.Add(backoff(after.Failures, 30*time.Second, 30*time.Minute))
 		case !next.IsZero():
-			next = latest(next, t.now.Add(time.Second))
+			next = when.Latest(next, t.now.Add(time.Second))
 		}
 		records.PutDue(t.Batch, item.Key, after, item.Version, next)
 		return nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/orders"
 )
 
@@ -75,7 +76,7 @@ func (p *pass) holdLease() error {
 // keepLease renews the lease of a pass that is taking a while,
 // and takes in what other processes have changed.
 func (p *pass) keepLease() error {
-	renewed := latest(p.started, p.state.Lease.Until.Add(-leaseTime))
+	renewed := when.Latest(p.started, p.state.Lease.Until.Add(-leaseTime))
 	if p.engine.now().Sub(renewed).Abs() < leaseRenewal {
 		return nil
 	}
@@ -124,21 +125,21 @@ func (p *pass) nextDue(now time.Time) time.Time {
 	if p.yielded || p.ctx.Err() != nil || p.state.Watch != p.config.Watch {
 		return now
 	}
-	due := earliest(p.state.NextSweep, p.nextTelling(now))
+	due := when.Earliest(p.state.NextSweep, p.nextTelling(now))
 	for _, order := range p.config.Orders {
 		if order.Kind == orders.May && order.State == orders.On {
-			due = earliest(due, order.Until)
+			due = when.Earliest(due, order.Until)
 		}
 	}
 	switch {
 	case p.config.Watch == "":
 	case p.person.Paused:
-		due = earliest(due, now.Add(time.Minute))
+		due = when.Earliest(due, now.Add(time.Minute))
 	default:
-		due = earliest(due, p.nextLook(now))
-		if next := earliest(p.nextReading(now), p.nextQuestion()); !next.IsZero() {
-			due = earliest(due, p.whenLooking(latest(next, now)))
+		due = when.Earliest(due, p.nextLook(now))
+		if next := when.Earliest(p.nextReading(now), p.nextQuestion()); !next.IsZero() {
+			due = when.Earliest(due, p.whenLooking(when.Latest(next, now)))
 		}
 	}
-	return latest(due, now)
+	return when.Latest(due, now)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/internal/lexis"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -36,7 +37,7 @@ func (p *pass) read() error {
 	}
 	for _, source := range p.person.Sources {
 		s := p.state.Sources[source.Name()]
-		rested := !now.Before(latest(s.RestUntil, s.NotBefore)) || p.requested && !p.failed[source.Name()]
+		rested := !now.Before(when.Latest(s.RestUntil, s.NotBefore)) || p.requested && !p.failed[source.Name()]
 		if s.Owed && rested && !p.reading[source.Name()] {
 			p.startReading(source, s, now)
 		}
@@ -71,7 +72,7 @@ func (p *pass) oweReading(now time.Time, look bool) {
 		s, known := p.state.Sources[source.Name()]
 		if !known {
 			// It was connected at some time since the sources were last gone through.
-			s.Since = latest(p.config.Since, p.state.LastRound.Add(-lookBack))
+			s.Since = when.Latest(p.config.Since, p.state.LastRound.Add(-lookBack))
 			if s.Since.After(now.Add(clockSlack)) {
 				s.Since = now.Add(-lookBack) // The watch began by a clock that has since been set back.
 			}
@@ -107,7 +108,7 @@ func (p *pass) nextReading(now time.Time) time.Time {
 	}
 	for _, source := range p.person.Sources {
 		if s := p.state.Sources[source.Name()]; s.Owed {
-			next = earliest(next, latest(now, latest(s.RestUntil, s.NotBefore)))
+			next = when.Earliest(next, when.Latest(now, when.Latest(s.RestUntil, s.NotBefore)))
 		}
 	}
 	return next

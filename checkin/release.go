@@ -7,6 +7,7 @@ import (
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/echo"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/tell"
 )
 
@@ -184,10 +185,10 @@ func (p *pass) nextTelling(now time.Time) time.Time {
 		next = now
 	}
 	if s.Overnight {
-		next = earliest(next, p.afterQuiet(now))
+		next = when.Earliest(next, p.afterQuiet(now))
 	}
 	if s.Muted {
-		next = earliest(next, p.afterQuiet(latest(p.nextSummary(), now)))
+		next = when.Earliest(next, p.afterQuiet(when.Latest(p.nextSummary(), now)))
 	}
 	return next
 }

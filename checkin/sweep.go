@@ -6,6 +6,7 @@ import (
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // sweep deletes, once a day, what has been kept for its time.
@@ -17,7 +18,7 @@ func (p *pass) sweep() error {
 	if !next.IsZero() {
 		// What ran out during downtime, or by a clock that jumped ahead, waits for the next sweep.
 		// By then the sources have been read, and the mail that they repeat was recognised.
-		upTo := earliest(p.started, next.Add(day))
+		upTo := when.Earliest(p.started, next.Add(day))
 		if err := inTurn(func() error { return p.sweepExpired(upTo) }, func() error { return p.sweepTold(upTo) }); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/checkins/checkins/internal/inert"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 	"github.com/checkins/checkins/tell"
 )
@@ -60,7 +61,7 @@ func (t *txn) list(notice tell.Notice, about *row, notSent string) tell.Notice {
 	if about != nil {
 		notice.Source, record.Source = about.Source, about.Source
 		record.From, record.Title = inert.Line(about.Thing.From, maxLabel), inert.Line(about.Thing.Title, maxLabel)
-		record.Seen, record.ThingAt = about.Seen, latest(about.Thing.At, about.Thing.StartsAt)
+		record.Seen, record.ThingAt = about.Seen, when.Latest(about.Thing.At, about.Thing.StartsAt)
 	}
 	put(t, prefixTold+notice.ID, record)
 	return notice

@@ -9,6 +9,7 @@ import (
 
 	"github.com/checkins/checkins/internal/errtext"
 	"github.com/checkins/checkins/internal/lexis"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/orders"
 	"github.com/checkins/checkins/sources"
@@ -95,7 +96,7 @@ func (v *view) lastWeek(ctx context.Context, trial *Trial) ([]row, error) {
 			trial.Failed = append(trial.Failed, Failure{found.source, errtext.Plainly(found.err)})
 		}
 		for _, thing := range found.things {
-			rereadFrom[found.source] = earliest(rereadFrom[found.source], thing.At)
+			rereadFrom[found.source] = when.Earliest(rereadFrom[found.source], thing.At)
 			if key := seenKey(found.source, thing); !known[key] {
 				known[key], rows = true, append(rows, row{Source: found.source, Thing: thing})
 			}

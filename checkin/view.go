@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge"
 	"github.com/checkins/checkins/judge/process"
 )
@@ -78,7 +79,7 @@ func (v *view) whenLooking(t time.Time) time.Time {
 // nextLook is when the next automatic look is due, and never before now.
 func (v *view) nextLook(now time.Time) time.Time {
 	last := v.state.LastLook
-	next := earliest(last.Add(v.config.Settings.interval()), v.state.EarlyLook)
+	next := when.Earliest(last.Add(v.config.Settings.interval()), v.state.EarlyLook)
 	if v.state.Watch != v.config.Watch {
 		next = now
 	}
@@ -88,12 +89,12 @@ func (v *view) nextLook(now time.Time) time.Time {
 			next = order.Until
 		}
 	}
-	return v.whenLooking(latest(next, now))
+	return v.whenLooking(when.Latest(next, now))
 }
 
 // horizon reaches past the coming quiet hours, so that an early event is told the evening before.
 func (v *view) horizon(now time.Time) time.Time {
-	return latest(now.Add(upcoming), v.afterQuiet(now.Add(v.config.Settings.interval())))
+	return when.Latest(now.Add(upcoming), v.afterQuiet(now.Add(v.config.Settings.interval())))
 }
 
 // judge returns the first judge, or nil.

@@ -10,6 +10,7 @@ import (
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // ChangeKind is what a change did.
@@ -192,7 +193,7 @@ func inherited(from []known) traits {
 		if memory.Traits.Kind != "" {
 			t.Kind = memory.Traits.Kind
 		}
-		t.Origin, t.Said = leastTrusted(t.Origin, memory.Traits.Origin), latest(t.Said, memory.since())
+		t.Origin, t.Said = leastTrusted(t.Origin, memory.Traits.Origin), when.Latest(t.Said, memory.since())
 		if !counted[memory.Text] {
 			t.Uses, t.Repeats = t.Uses+memory.Traits.Uses, t.Repeats+memory.Traits.Repeats
 		}

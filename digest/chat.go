@@ -9,6 +9,7 @@ import (
 
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 const (
@@ -71,7 +72,7 @@ func (c chat) reviewAt(s state) time.Time {
 	if !slices.ContainsFunc(c.Words, func(u utterance) bool { return u.unread(learning) }) {
 		return time.Time{}
 	}
-	at := latest(c.Active, c.RetryAt)
+	at := when.Latest(c.Active, c.RetryAt)
 	if c.Open {
 		at = slices.MaxFunc([]time.Time{at, c.Active.Add(idleAfter), c.WorkingUntil, s.SweepAfter}, time.Time.Compare)
 	}
@@ -80,13 +81,13 @@ func (c chat) reviewAt(s state) time.Time {
 
 // expiry is when words are deleted, read or not. At the spending cap they wait for the month to turn.
 func (u utterance) expiry(s state) time.Time {
-	return soonest(latest(u.At.Add(keepWords), s.CappedUntil.Add(2*day)), u.At.Add(40*day))
+	return when.Earliest(when.Latest(u.At.Add(keepWords), s.CappedUntil.Add(2*day)), u.At.Add(40*day))
 }
 
 func (c chat) due(s state) time.Time {
-	due := soonest(c.reviewAt(s), c.WorkingUntil)
+	due := when.Earliest(c.reviewAt(s), c.WorkingUntil)
 	for _, u := range c.Words {
-		due = soonest(due, u.expiry(s))
+		due = when.Earliest(due, u.expiry(s))
 	}
 	return due
 }

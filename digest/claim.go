@@ -11,6 +11,7 @@ import (
 	"github.com/checkins/checkins/digest/internal/nearby"
 	"github.com/checkins/checkins/internal/inert"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 const maxHeld = 200
@@ -52,7 +53,7 @@ func (o *Owner) newExaminer(ctx context.Context, b book, index *nearby.Index, sa
 			waiting[e.chat.ID] = len(item.Value.Words) > 0
 		}
 		if waiting[e.chat.ID] {
-			x.said, since = append(x.said, e), soonest(since, e.message().At)
+			x.said, since = append(x.said, e), when.Earliest(since, e.message().At)
 		}
 	}
 	if len(x.said) == 0 {

@@ -19,6 +19,7 @@ import (
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge"
 )
 
@@ -79,7 +80,7 @@ func New(opts Options) (*Digest, error) {
 func (d *Digest) newID(now time.Time) string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.lastID = latest(now.Round(0), d.lastID.Add(time.Microsecond))
+	d.lastID = when.Latest(now.Round(0), d.lastID.Add(time.Microsecond))
 	return ids.New(d.lastID)
 }
 
@@ -109,19 +110,4 @@ func (o *Owner) memory(ctx context.Context) (Memory, error) {
 		return nil, err
 	}
 	return o.digest.opts.Memory(ctx, o.me.ID())
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
-}
-
-// soonest takes the zero time as never.
-func soonest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/checkins/checkins/internal/inert"
 	"github.com/checkins/checkins/internal/lexis"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // heard is what outlasts a chat's words: enough to take none of them twice.
@@ -82,7 +83,7 @@ func (o *Owner) takeIn(ctx context.Context, b *records.Batch, c Conversation, no
 			return fmt.Errorf("%d conversations wait to be read: %w", maxChats, checkin.ErrQueueFull)
 		}
 	}
-	s.Value.ChatsDue = soonest(s.Value.ChatsDue, waiting.due(s.Value))
+	s.Value.ChatsDue = when.Earliest(s.Value.ChatsDue, waiting.due(s.Value))
 	records.Put(b, item.Key, item.Value, item.Version)
 	records.Put(b, keyState, s.Value, s.Version)
 	return nil
@@ -110,7 +111,7 @@ func (h *heard) hear(c Conversation, now time.Time) (fresh []utterance) {
 		h.Counts[hash]++
 		own := pasted().ReplaceAllString(strings.ToValidUTF8(m.Text, ""), "")
 		if own = strings.TrimSpace(gate.HideSecrets(own)); own != "" {
-			u := utterance{ID: fmt.Sprint(hash, counts[hash]), Text: own, At: soonest(m.At, now), AfterOutside: outside}
+			u := utterance{ID: fmt.Sprint(hash, counts[hash]), Text: own, At: when.Earliest(m.At, now), AfterOutside: outside}
 			if now.Sub(u.At) > tidyReachesBack {
 				u.Read[tidyUp] = len(own)
 			}
@@ -123,7 +124,7 @@ func (h *heard) hear(c Conversation, now time.Time) (fresh []utterance) {
 
 func (c *chat) update(from Conversation, outside bool, now time.Time) {
 	c.ID, c.Provider, c.Outside, c.Open = from.ID, inert.Line(from.Provider, 100), outside, from.Open || from.Working
-	c.Active = soonest(from.Messages[len(from.Messages)-1].At, now)
+	c.Active = when.Earliest(from.Messages[len(from.Messages)-1].At, now)
 	if c.WorkingUntil = (time.Time{}); from.Working {
 		c.WorkingUntil = now.Add(day / 2)
 	}

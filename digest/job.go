@@ -7,6 +7,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/when"
 )
 
 const (
@@ -32,7 +33,7 @@ func (d *Digest) Next(ctx context.Context, w *checkin.Workspace) (time.Time, err
 		return now.Add(-time.Minute), err
 	}
 	s.mend(now)
-	return soonest(s.ChatsDue, s.nextNight(now.Location())), err
+	return when.Earliest(s.ChatsDue, s.nextNight(now.Location())), err
 }
 
 // nextNight is when the nightly run is due. After downtime it lies in the past, so the run is caught up.
@@ -40,12 +41,12 @@ func (s state) nextNight(zone *time.Location) time.Time {
 	if s.TidyUpOff || s.Since.IsZero() {
 		return time.Time{}
 	}
-	after := latest(s.Since, s.NightAfter).In(zone)
+	after := when.Latest(s.Since, s.NightAfter).In(zone)
 	due := nightStarts.On(lastNight(after), 1)
 	if soon := after.Add(busyRetry); s.NightAfter.Before(lastNight(after)) && soon.Before(nightEnds.On(lastNight(after), 0)) {
 		due = soon
 	}
-	return latest(due, s.PutOffUntil)
+	return when.Latest(due, s.PutOffUntil)
 }
 
 // lastNight is the latest start of a night that is not after t.
@@ -84,7 +85,7 @@ func (o *Owner) nightly(ctx context.Context) error {
 }
 
 // closeNight leaves half a day before the next, so that a change of zone cannot bring a night twice.
-func (s *state) closeNight(now time.Time) { s.NightAfter = latest(now, lastNight(now).Add(day/2)) }
+func (s *state) closeNight(now time.Time) { s.NightAfter = when.Latest(now, lastNight(now).Add(day/2)) }
 
 func (o *Owner) stateNow(ctx context.Context) (state, time.Time, error) {
 	now, err := o.me.Now(ctx)
@@ -115,7 +116,7 @@ func (o *Owner) wake(ctx context.Context) error {
 	if err != nil || s.Scheduled {
 		return err
 	}
-	if err := o.changeState(ctx, func(s *state) { s.Since = soonest(s.Since, now) }); err != nil {
+	if err := o.changeState(ctx, func(s *state) { s.Since = when.Earliest(s.Since, now) }); err != nil {
 		return err
 	}
 	if err := o.work.Reschedule(ctx); err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // Skip is words that learning gave up on.
@@ -65,7 +66,7 @@ func (o *Owner) sweepChats(ctx context.Context) error {
 			if changed {
 				records.Put(b, item.Key, item.Value, item.Version)
 			}
-			s.Value.Chats, s.Value.ChatsDue = s.Value.Chats+1, soonest(s.Value.ChatsDue, c.due(s.Value))
+			s.Value.Chats, s.Value.ChatsDue = s.Value.Chats+1, when.Earliest(s.Value.ChatsDue, c.due(s.Value))
 		}
 		records.Put(b, keyState, s.Value, s.Version)
 		return nil

@@ -12,6 +12,7 @@ import (
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/inert"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge/process"
 )
 
@@ -143,6 +144,6 @@ func (s state) restored(d definition, from saved) state {
 		s.Custom = from.Custom
 	}
 	s.On, s.Tell, s.Active = from.On, from.Tell, false
-	s.Tier, s.FirstDay = d.custom.Tier, earliest(s.FirstDay, from.FirstDay)
+	s.Tier, s.FirstDay = d.custom.Tier, when.Earliest(s.FirstDay, from.FirstDay)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/internal/inert"
+	"github.com/checkins/checkins/internal/when"
 )
 
 const (
@@ -61,7 +62,7 @@ func onCron(expression string) schedule {
 			return slot{}
 		}
 		_, next := cronAfter(spec, at)
-		return slot{label, at, earliest(next, at.Add(cronGrace))}
+		return slot{label, at, when.Earliest(next, at.Add(cronGrace))}
 	}
 }
 

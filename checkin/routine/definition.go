@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge/process"
 	"github.com/checkins/checkins/sources"
 )
@@ -104,7 +105,7 @@ func (d definition) windows(s Settings, now, readTo time.Time) (past, ahead sour
 	today := s.agentDay(now, 0)
 	// since reaches back to readTo, with some overlap for a source whose clock differs.
 	since := func(least, most time.Duration) sources.Window {
-		return window(latest(earliest(readTo, now.Add(-least)).Add(-clockSlack), now.Add(-most)).In(now.Location()), now)
+		return window(when.Latest(when.Earliest(readTo, now.Add(-least)).Add(-clockSlack), now.Add(-most)).In(now.Location()), now)
 	}
 	switch d.key {
 	case process.MorningRoutine:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge/process"
 )
 
@@ -121,7 +122,7 @@ func (e *entry) nextAt(v *view) *time.Time {
 	if at.IsZero() {
 		return nil
 	}
-	return new(latest(at, v.now).In(v.now.Location()))
+	return new(when.Latest(at, v.now).In(v.now.Location()))
 }
 
 // Change changes the fields that are set.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge/process"
 )
 
@@ -23,7 +24,7 @@ func (t *turn) input(ctx context.Context, v *view, e *entry) (in Input, err erro
 		Now: v.now, Day: v.settings.agentDay(v.now, 0), First: v.isFirstDay(),
 	}
 	in.Period, in.Ahead = e.windows(v.settings, v.now, e.ReadTo)
-	if in.Earlier, err = t.earlier(ctx, e.key, earliest(in.Period.From, in.Day.From)); err != nil || e.key == process.MonthlyReview {
+	if in.Earlier, err = t.earlier(ctx, e.key, when.Earliest(in.Period.From, in.Day.From)); err != nil || e.key == process.MonthlyReview {
 		return in, err
 	}
 	// A plan counts while its run still waits for the journal.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/internal/ids"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge/process"
 )
 
@@ -41,7 +42,7 @@ func (r *Routines) Next(ctx context.Context, w *checkin.Workspace) (next time.Ti
 		return v.overdue(), err
 	}
 	for _, e := range v.entries {
-		next = earliest(next, e.dueAt(v))
+		next = when.Earliest(next, e.dueAt(v))
 	}
 	return next, nil
 }

@@ -3,6 +3,8 @@ package routine
 import (
 	"slices"
 	"time"
+
+	"github.com/checkins/checkins/internal/when"
 )
 
 const (
@@ -44,7 +46,7 @@ func (p *place) owedAfter(next schedule, t time.Time) slot {
 		if i < 0 || s.At.IsZero() {
 			return s
 		}
-		t = latest(s.At, p.Fired[i].To.Add(-longestWindow))
+		t = when.Latest(s.At, p.Fired[i].To.Add(-longestWindow))
 	}
 }
 
@@ -64,7 +66,7 @@ func (p *place) outlook(next schedule, now time.Time) (o outlook) {
 		}
 		o.missed, o.lastMissed, t = min(o.missed+1, maxMissed), o.next, o.next.At
 		if o.missed == maxMissed {
-			t = latest(t, now.Add(-longestWindow))
+			t = when.Latest(t, now.Add(-longestWindow))
 		}
 	}
 }
@@ -89,7 +91,7 @@ func (p *place) remember(spans ...span) {
 	p.Fired = nil
 	for _, s := range all {
 		if last := len(p.Fired) - 1; last >= 0 && !s.From.After(p.Fired[last].To) {
-			p.Fired[last].To = latest(p.Fired[last].To, s.To)
+			p.Fired[last].To = when.Latest(p.Fired[last].To, s.To)
 		} else {
 			p.Fired = append(p.Fired, s)
 		}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // slot is one time that a routine is due.
@@ -59,23 +60,8 @@ func atIntervals(active Hours, every time.Duration) schedule {
 				at = at.Add(t.Sub(at).Truncate(every) + every)
 			}
 			if at.Before(end) {
-				return slot{at.UTC(), at, earliest(at.Add(every), end)}
+				return slot{at.UTC(), at, when.Earliest(at.Add(every), end)}
 			}
 		}
 	}
-}
-
-// earliest ignores a zero time, which means never.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-func latest(a, b time.Time) time.Time {
-	if b.After(a) {
-		return b
-	}
-	return a
 }

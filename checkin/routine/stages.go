@@ -11,6 +11,7 @@ import (
 
 	"github.com/checkins/checkins/checkin"
 	"github.com/checkins/checkins/internal/inert"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge/process"
 )
 
@@ -133,7 +134,7 @@ func (t *turn) mainStage(ctx context.Context, v *view, e entry, in Input) error 
 			a.Consume = append(a.Consume, idsOf(in.Observations, result.Unread)...)
 		}
 		if e.key == process.MorningRoutine {
-			s.FirstDay = earliest(s.FirstDay, v.date())
+			s.FirstDay = when.Earliest(s.FirstDay, v.date())
 		}
 	})
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/judge/process"
 )
 
@@ -91,7 +92,7 @@ func (e *entry) dueAt(v *view) time.Time {
 	case a != nil && (e.abandoned() || a.Outcome.finished()):
 		return v.overdue()
 	case a != nil:
-		return earliest(a.RetryAt, a.Until)
+		return when.Earliest(a.RetryAt, a.Until)
 	case e.Active:
 		return e.Place.owedAfter(e.schedule(v.settings), e.Place.Cursor.In(v.now.Location())).At
 	}
