@@ -1,6 +1,6 @@
 package htmltext
 
-// attributes are those of a tag that bear on its text.
+// attributes are those of a tag that bear on its text, with their entities as written.
 type attributes struct {
 	style, class, id, kind, alt, media string
 	color, background                  string
@@ -8,7 +8,10 @@ type attributes struct {
 	hidden, backgroundImage            bool
 }
 
-func (a *attributes) set(name, value []byte) {
+func (a *attributes) set(name []byte, value string) {
+	if n := len(value); n >= 2 && (value[0] == '"' || value[0] == '\'') {
+		value = value[1 : n-1]
+	}
 	var field *string
 	switch string(name) {
 	case "style":
@@ -36,10 +39,10 @@ func (a *attributes) set(name, value []byte) {
 	case "hidden":
 		a.hidden = true
 	case "content", "datetime", "href":
-		a.value = string(value)
+		a.value = value
 	}
 	// Of two attributes with one name, a browser takes the first.
 	if field != nil && *field == "" {
-		*field = string(value)
+		*field = value
 	}
 }

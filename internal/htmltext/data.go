@@ -3,6 +3,7 @@ package htmltext
 import (
 	"encoding/json"
 	"fmt"
+	"html"
 	"strings"
 )
 
@@ -27,8 +28,8 @@ func (r *renderer) microdata(e *element, a *attributes) {
 		e.item = a.itemProp
 		r.data = append(r.data, Property{Of: e.item, Name: TypeProperty, Value: a.itemType})
 	case a.value != "":
-		r.data = append(r.data, Property{Of: e.item, Name: a.itemProp, Value: a.value})
-	case !isVoid(e.tag):
+		r.data = append(r.data, Property{Of: e.item, Name: a.itemProp, Value: html.UnescapeString(a.value)})
+	case !e.void:
 		r.awaited = Property{Of: e.item, Name: a.itemProp}
 	}
 }

@@ -5,9 +5,10 @@
 package htmltext
 
 import (
+	"html"
 	"strings"
 
-	"golang.org/x/net/html"
+	lex "github.com/tdewolff/parse/v2/html"
 	"golang.org/x/net/html/atom"
 )
 
@@ -33,7 +34,7 @@ func Read(source string) Document {
 }
 
 type renderer struct {
-	tokens *html.Tokenizer
+	tokens lexer
 	sheet  *sheet
 	open   stack
 	out    writer
@@ -45,37 +46,24 @@ type renderer struct {
 }
 
 func render(source string, rules *sheet) *renderer {
-	r := &renderer{tokens: html.NewTokenizer(strings.NewReader(source)), sheet: rules, open: newStack()}
+	r := &renderer{tokens: newLexer(source), sheet: rules, open: newStack()}
 	r.out.text.Grow(len(source) / 4)
 	for {
-		switch kind := r.tokens.Next(); kind {
-		case html.ErrorToken:
+		switch kind, token := r.tokens.next(); kind {
+		case lex.ErrorToken:
 			return r
-		case html.TextToken:
-			r.text(string(r.tokens.Text()))
-		case html.StartTagToken, html.SelfClosingTagToken:
-			name, more := r.tokens.TagName()
+		case lex.TextToken:
+			r.text(html.UnescapeString(token))
+		case lex.StartTagToken:
 			var attrs attributes
-			for more {
-				var key, value []byte
-				key, value, more = r.tokens.TagAttr()
-				attrs.set(key, value)
+			if selfClosing, ok := r.tokens.attributes(&attrs); ok {
+				r.start(r.open.kinds.of(tagName(token[len("<"):])), &attrs, selfClosing)
 			}
-			r.start(atom.Lookup(name), &attrs, kind == html.SelfClosingTagToken)
-		case html.EndTagToken:
-			name, _ := r.tokens.TagName()
-			r.end(atom.Lookup(name))
-		case html.CommentToken, html.DoctypeToken:
+		case lex.EndTagToken:
+			r.end(r.open.kinds.of(tagName(token[len("</"):])))
+		default:
 		}
 	}
-}
-
-// rawText takes the content of an element, such as a style sheet, in which tags mean nothing.
-func (r *renderer) rawText() string {
-	if r.tokens.Next() != html.TextToken {
-		return ""
-	}
-	return string(r.tokens.Text())
 }
 
 func (r *renderer) text(text string) {
@@ -84,7 +72,6 @@ func (r *renderer) text(text string) {
 		r.data, r.awaited = append(r.data, r.awaited), Property{}
 	}
 	switch look := &r.open.top().look; {
-	case text == "":
 	case look.visible():
 		r.out.write(text, look)
 	case !look.removed && strings.TrimSpace(text) == "":
@@ -92,37 +79,36 @@ func (r *renderer) text(text string) {
 	}
 }
 
-func (r *renderer) start(tag atom.Atom, attrs *attributes, selfClosing bool) {
-	if !selfClosing && r.consumeRaw(tag, attrs) {
+func (r *renderer) start(k *kind, attrs *attributes, selfClosing bool) {
+	if selfClosing {
+		r.tokens.noRawText()
+	} else if r.consumeRaw(k.tag, attrs) {
 		return
 	}
-	r.open.closeImplied(tag)
-	e := element{tag: tag, look: r.open.top().look.inside(tag, attrs, r.sheet), item: r.open.top().item}
-	r.microdata(&e, attrs)
+	r.open.closeImplied(k)
+	e := r.open.push(k)
+	e.look.enter(k.tag, attrs, r.sheet)
+	r.microdata(e, attrs)
 	if !e.look.removed {
-		r.out.separate(gapAround(tag))
+		r.out.separate(k.gap)
 	}
-	if tag == atom.Img && e.look.visible() && saysSomething(attrs.alt) {
-		r.out.write(attrs.alt, &e.look)
+	if k.tag == atom.Img && e.look.visible() && saysSomething(attrs.alt) {
+		r.out.write(html.UnescapeString(attrs.alt), &e.look)
 		r.out.separate(space)
 	}
-	if !selfClosing && !isVoid(tag) {
-		r.open.push(e)
-	}
-	// A mail program runs no script, so what noscript holds is markup that shows.
-	if selfClosing || tag == atom.Noscript {
-		r.tokens.NextIsNotRawText()
+	if selfClosing || k.void || len(r.open.elements) > maxDepth {
+		r.open.pop()
 	}
 }
 
 // consumeRaw takes the content of an element that holds no visible text.
 func (r *renderer) consumeRaw(tag atom.Atom, attrs *attributes) bool {
 	switch tag {
-	case atom.Style, atom.Script, atom.Title, atom.Iframe, atom.Noembed, atom.Noframes:
+	case atom.Style, atom.Script, atom.Title, atom.Iframe:
 	default:
 		return false
 	}
-	switch content := r.rawText(); {
+	switch content := r.tokens.rawText(tag.String()); {
 	case tag == atom.Style:
 		conditional := attrs.media != "" && attrs.media != "all" && attrs.media != "screen"
 		hides := r.sheet.add(content, conditional)
@@ -133,11 +119,10 @@ func (r *renderer) consumeRaw(tag atom.Atom, attrs *attributes) bool {
 	return true
 }
 
-func (r *renderer) end(tag atom.Atom) {
-	if closed, ok := r.open.close(tag); !ok && r.open.top().look.removed || ok && closed.look.removed {
-		return
+func (r *renderer) end(k *kind) {
+	if removed := r.open.close(k); !removed {
+		r.out.separate(k.gap)
 	}
-	r.out.separate(gapAround(tag))
 }
 
 // saysSomething tells a picture of a sentence from a logo or an icon.

@@ -1,6 +1,7 @@
 package htmltext
 
 import (
+	"html"
 	"strconv"
 	"strings"
 
@@ -19,10 +20,10 @@ func (l *look) visible() bool {
 	return !l.removed && !l.invisible && !l.tiny && l.ink != transparent && (l.ink == unknown || l.ink != l.background)
 }
 
-// inside returns the look of a child element.
-func (l look) inside(tag atom.Atom, a *attributes, rules *sheet) look {
+// enter turns a parent's look into its child's.
+func (l *look) enter(tag atom.Atom, a *attributes, rules *sheet) {
 	if l.removed {
-		return l
+		return
 	}
 	l.applyTag(tag, a)
 	if rules.present && (a.class != "" || a.id != "" || tag == atom.Body) {
@@ -40,18 +41,17 @@ func (l look) inside(tag atom.Atom, a *attributes, rules *sheet) look {
 	}
 	b := box{undisplayed: a.hidden || rules.hides(a)}
 	if a.style != "" {
-		l.applyStyle(a.style, &b)
+		l.applyStyle(html.UnescapeString(a.style), &b)
 	}
 	if a.backgroundImage || b.picture {
 		l.background = unknown
 	}
 	l.removed = l.removed || b.hidden()
-	return l
 }
 
 func (l *look) applyTag(tag atom.Atom, a *attributes) {
 	switch tag {
-	case atom.Template:
+	case atom.Template, atom.Noembed, atom.Noframes:
 		l.removed = true
 	case atom.Pre:
 		l.preformatted = true

@@ -6,102 +6,84 @@ import "golang.org/x/net/html/atom"
 const maxDepth = 10_000
 
 type element struct {
-	tag  atom.Atom
+	*kind
 	look look
 	// item is the microdata property that the element is part of.
 	item string
-	// outer is the place of the nearest enclosing element with the same tag.
+	// outer is the place of the nearest enclosing element of the same kind.
 	outer int
 }
 
 // stack holds the open elements and closes them as a browser would, so that
 // a hidden element that is left open does not hide the rest of the page.
 type stack struct {
-	elements  []element
-	innermost map[atom.Atom]int
+	elements []element
+	kinds    kinds
+	// These are asked about at nearly every tag.
+	table, tr, td, th, p *kind
 }
 
 func newStack() stack {
+	k := make(kinds, 48)
 	return stack{
-		elements:  append(make([]element, 0, 32), element{look: look{background: white}}),
-		innermost: map[atom.Atom]int{},
+		elements: append(make([]element, 0, 32), element{look: look{background: white}}),
+		kinds:    k, table: k.of("table"), tr: k.of("tr"), td: k.of("td"), th: k.of("th"), p: k.of("p"),
 	}
 }
 
 func (s *stack) top() *element { return &s.elements[len(s.elements)-1] }
 
-func (s *stack) push(e element) {
-	if len(s.elements) < maxDepth {
-		e.outer, s.innermost[e.tag] = s.innermost[e.tag], len(s.elements)
-		s.elements = append(s.elements, e)
-	}
+// push opens an element that looks like its parent.
+func (s *stack) push(k *kind) *element {
+	s.elements = append(s.elements, *s.top())
+	e := s.top()
+	e.kind, e.outer, k.innermost = k, k.innermost, len(s.elements)-1
+	return e
 }
 
-// close ends the innermost element with tag, unless that lies outside the current table.
-func (s *stack) close(tag atom.Atom) (element, bool) {
-	at := len(s.elements) - 1
-	if s.top().tag != tag {
-		if at = s.innermost[tag]; at < s.innermost[atom.Table] {
-			return element{}, false
-		}
+func (s *stack) pop() {
+	e := s.top()
+	e.innermost = e.outer
+	s.elements = s.elements[:len(s.elements)-1]
+}
+
+// close ends the innermost element of a kind, unless that lies outside the current table.
+// It reports whether that element, or else the one that stays open, is removed from view.
+func (s *stack) close(k *kind) (removed bool) {
+	at := k.innermost
+	if at == 0 || at < s.table.innermost {
+		return s.top().look.removed
 	}
-	if at == 0 {
-		return element{}, false
-	}
-	closed := s.elements[at]
+	removed = s.elements[at].look.removed
 	for len(s.elements) > at {
-		s.innermost[s.top().tag] = s.top().outer
-		s.elements = s.elements[:len(s.elements)-1]
+		s.pop()
 	}
-	return closed, true
+	return removed
 }
 
-// closeImplied ends the elements whose end tag may be left out before tag.
-func (s *stack) closeImplied(tag atom.Atom) {
-	switch tag {
+// closeImplied ends the elements whose end tag may be left out before one of this kind.
+func (s *stack) closeImplied(k *kind) {
+	switch k.tag {
 	case atom.Tr:
-		s.close(atom.Td)
-		s.close(atom.Th)
-		s.close(atom.Tr)
+		s.close(s.td)
+		s.close(s.th)
+		s.close(s.tr)
 	case atom.Td, atom.Th:
-		s.close(atom.Td)
-		s.close(atom.Th)
+		s.close(s.td)
+		s.close(s.th)
 	case atom.Li:
-		if s.innermost[atom.Li] > max(s.innermost[atom.Ul], s.innermost[atom.Ol]) {
-			s.close(atom.Li)
+		if k.innermost > max(s.kinds.of("ul").innermost, s.kinds.of("ol").innermost) {
+			s.close(k)
 		}
 	case atom.Dd, atom.Dt:
-		s.close(atom.Dd)
-		s.close(atom.Dt)
+		s.close(s.kinds.of("dd"))
+		s.close(s.kinds.of("dt"))
 	case atom.A, atom.Option:
-		s.close(tag)
+		s.close(k)
 	case atom.Br:
 	default:
-		if gapAround(tag) == newline {
-			s.close(atom.P)
+		if k.gap == newline {
+			s.close(s.p)
 		}
 	}
-}
-
-func isVoid(tag atom.Atom) bool {
-	switch tag {
-	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input,
-		atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track, atom.Wbr:
-		return true
-	}
-	return false
-}
-
-func gapAround(tag atom.Atom) gap {
-	switch tag {
-	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Center,
-		atom.Dd, atom.Details, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure,
-		atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hr,
-		atom.Li, atom.Main, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table,
-		atom.Tr, atom.Ul:
-		return newline
-	case atom.Td, atom.Th, atom.Img, atom.Button, atom.Option:
-		return space
-	}
-	return none
 }

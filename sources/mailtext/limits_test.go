@@ -1,25 +1,11 @@
 package mailtext_test
 
 import (
-	"archive/tar"
-	"bytes"
-	"compress/gzip"
 	"fmt"
-	"io"
-	"os"
 	"strings"
 	"testing"
-	"time"
 
-	"github.com/emersion/go-message"
-	_ "github.com/emersion/go-message/charset"
-	gomail "github.com/emersion/go-message/mail"
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"golang.org/x/net/html"
-
-	"github.com/checkins/checkins/internal/testenv"
-	"github.com/checkins/checkins/sources/mailtext"
 )
 
 func nested(closed bool) string {
@@ -32,6 +18,14 @@ func nested(closed bool) string {
 	return mail
 }
 
+func attributes(n int) string {
+	var all strings.Builder
+	for i := range n {
+		fmt.Fprintf(&all, " a%x", i)
+	}
+	return all.String()
+}
+
 // extremes gives mails whose news, if it is within reach, is "Gate 4".
 func extremes() (readable, tooDeep map[string]string) {
 	const size = 50 << 20
@@ -39,6 +33,7 @@ func extremes() (readable, tooDeep map[string]string) {
 			"after an attachment": multi("mixed", "Content-Type: application/pdf\n\n"+strings.Repeat(strings.Repeat("A", 63)+"\n", size/64), "\nGate 4"),
 			"huge text":           "Subject: a\n\nGate 4\n" + strings.Repeat("word\n", size/5),
 			"huge html":           page + "Gate 4" + strings.Repeat("<p>some words</p>", size/17),
+			"many attributes":     page + "<p" + attributes(size/100) + ">" + strings.Repeat("<br a>", size/100) + "Gate 4",
 			"deep html":           page + strings.Repeat("<div>", 1000) + "Gate 4",
 		}, map[string]string{
 			"closed": nested(true), "unclosed": nested(false),
@@ -71,71 +66,4 @@ func BenchmarkExtremes(b *testing.B) {
 			})
 		}
 	}
-}
-
-// BenchmarkBulk compares Read with go-message alone, for which the target is 1.5 times.
-// That library leaves HTML unread, so the second figure adds the HTML tokenizer to it.
-func BenchmarkBulk(b *testing.B) {
-	mails := bulk(b)
-	timed := func(read func(mail []byte)) time.Duration {
-		start := time.Now()
-		for _, mail := range mails {
-			read(mail)
-		}
-		return time.Since(start)
-	}
-	var ours, library, withTokenizer time.Duration
-	for b.Loop() {
-		ours += timed(func(mail []byte) { mailtext.Read(bytes.NewReader(mail), time.UTC) })
-		library += timed(func(mail []byte) { readWithLibrary(mail, func([]byte) {}) })
-		withTokenizer += timed(func(mail []byte) { readWithLibrary(mail, tokenize) })
-	}
-	b.ReportMetric(float64(ours.Microseconds())/float64(b.N*len(mails)), "µs/mail")
-	b.ReportMetric(float64(ours)/float64(library), "x-library")
-	b.ReportMetric(float64(ours)/float64(withTokenizer), "x-library+tokenizer")
-}
-
-func readWithLibrary(data []byte, onHTML func([]byte)) {
-	entity, _ := message.Read(bytes.NewReader(data))
-	if entity == nil {
-		return
-	}
-	header := gomail.Header{Header: entity.Header}
-	_, _ = header.Subject()
-	_, _ = header.AddressList("From")
-	_ = entity.Walk(func(_ []int, part *message.Entity, _ error) error {
-		kind, _, _ := part.Header.ContentType()
-		if strings.HasPrefix(kind, "multipart/") {
-			return nil
-		}
-		body, err := io.ReadAll(part.Body)
-		if kind == "text/html" {
-			onHTML(body)
-		}
-		return err
-	})
-}
-
-func tokenize(page []byte) {
-	for tokens := html.NewTokenizer(bytes.NewReader(page)); tokens.Next() != html.ErrorToken; {
-		continue
-	}
-}
-
-// bulk drops the mbox lines, which go-message refuses.
-func bulk(b testing.TB) (mails [][]byte) {
-	packed, err := os.ReadFile(testenv.Data(b, "public", "bulk", "ham.tar.gz"))
-	require.NoError(b, err)
-	unzipped, err := gzip.NewReader(bytes.NewReader(packed))
-	require.NoError(b, err)
-	archive := tar.NewReader(unzipped)
-	for _, err := archive.Next(); err == nil; _, err = archive.Next() {
-		mail, err := io.ReadAll(archive)
-		require.NoError(b, err)
-		if bytes.HasPrefix(mail, []byte("From ")) {
-			_, mail, _ = bytes.Cut(mail, []byte("\n"))
-		}
-		mails = append(mails, mail)
-	}
-	return mails
 }

@@ -1,0 +1,62 @@
+package htmltext
+
+import (
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// kind is what the elements of one name have in common within a page.
+type kind struct {
+	// tag is zero for all names that HTML does not know.
+	tag  atom.Atom
+	gap  gap
+	void bool
+	// innermost is the place on the stack of the last one that is open, or zero.
+	innermost int
+}
+
+// maxSpellings bounds the memory that made-up names can take.
+const maxSpellings = 1000
+
+// kinds finds a kind by its name as the page spells it.
+type kinds map[string]*kind
+
+func (all kinds) of(name string) *kind {
+	if k := all[name]; k != nil {
+		return k
+	}
+	tag := atom.Lookup([]byte(strings.ToLower(name)))
+	k := all[tag.String()]
+	if k == nil {
+		k = &kind{tag: tag, gap: gapAround(tag), void: isVoid(tag)}
+		all[tag.String()] = k
+	}
+	if len(all) < maxSpellings {
+		all[name] = k
+	}
+	return k
+}
+
+func isVoid(tag atom.Atom) bool {
+	switch tag {
+	case atom.Area, atom.Base, atom.Br, atom.Col, atom.Embed, atom.Hr, atom.Img, atom.Input,
+		atom.Link, atom.Meta, atom.Param, atom.Source, atom.Track, atom.Wbr:
+		return true
+	}
+	return false
+}
+
+func gapAround(tag atom.Atom) gap {
+	switch tag {
+	case atom.Address, atom.Article, atom.Aside, atom.Blockquote, atom.Br, atom.Caption, atom.Center,
+		atom.Dd, atom.Details, atom.Div, atom.Dl, atom.Dt, atom.Fieldset, atom.Figcaption, atom.Figure,
+		atom.Footer, atom.Form, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Header, atom.Hr,
+		atom.Li, atom.Main, atom.Nav, atom.Ol, atom.P, atom.Pre, atom.Section, atom.Summary, atom.Table,
+		atom.Tr, atom.Ul:
+		return newline
+	case atom.Td, atom.Th, atom.Img, atom.Button, atom.Option:
+		return space
+	}
+	return none
+}
