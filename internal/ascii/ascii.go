@@ -26,7 +26,7 @@ func Plain(text string) int {
 	zeros := func(x uint64) uint64 { return (x - ones) &^ x }
 	var before uint64
 	for at := 0; at < len(text); at += 8 {
-		x := eight(text[at:])
+		x := eight(text, at)
 		changes := x ^ (x<<8 | before>>56)
 		unprintable := x | (x + ones) | (x - ' '*ones)
 		secondSpace := zeros(changes | (x ^ ' '*ones))
@@ -39,10 +39,10 @@ func Plain(text string) int {
 	return len(text)
 }
 
-// eight returns the first eight bytes of text, the first lowest, padded with zeros.
-func eight(text string) (x uint64) {
-	if len(text) >= 8 {
-		return binary.LittleEndian.Uint64([]byte(text[:8]))
+// eight returns the eight bytes of text from at on, the first lowest, padded with zeros.
+func eight(text string, at int) (x uint64) {
+	if from := min(at, len(text)-8); from >= 0 {
+		return binary.LittleEndian.Uint64([]byte(text[from:])) >> (8 * uint(at-from))
 	}
 	for i := range len(text) {
 		x |= uint64(text[i]) << (8 * i)

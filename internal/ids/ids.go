@@ -23,11 +23,10 @@ func Floor(at time.Time) string {
 
 // Hash is a short digest of the parts, safe to use in a key.
 func Hash(parts ...string) string {
-	h := sha256.New()
+	joined := make([]byte, 0, 256)
 	for _, part := range parts {
-		h.Write(strconv.AppendInt(nil, int64(len(part)), 10))
-		h.Write([]byte{':'})
-		h.Write([]byte(part))
+		joined = append(append(strconv.AppendInt(joined, int64(len(part)), 10), ':'), part...)
 	}
-	return hex.EncodeToString(h.Sum(nil)[:16])
+	sum := sha256.Sum256(joined)
+	return hex.EncodeToString(sum[:16])
 }

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/checkins/checkins/internal/ascii"
 )
 
 // A formula is a kind of stock sentence. A sentence is one only if it has all the
@@ -18,7 +16,8 @@ type formula struct {
 
 const commonWords = "a all an and any are as at be by can click e email emails for from here if in is it link mail message messages of on or our please the these this to us we you your"
 
-var formulas = [...]formula{
+// formulas has one entry for each bit of a byte.
+var formulas = [8]formula{
 	{[]string{"unsubscribe", "manage preferences"},
 		"about center change communications contact don future help like list longer mailing manage marketing no notification policy preferences privacy receive receiving settings stop subscription t terms time update visit want wish would"},
 	{[]string{"view browser", "view online", "open browser", "trouble viewing", "view web"},
@@ -33,43 +32,43 @@ var formulas = [...]formula{
 		"addressee attachments contain copies error have immediately information its may named not only privileged received s solely use"},
 }
 
-// usage is the set of formulas that allow a word, as bits, and whether it is in a cue.
-type usage struct {
-	formulas uint
-	cue      bool
+// An outline is a word's first letter, last letter and length. It rules out nearly every
+// sentence within a word or two, at a fraction of the cost of looking the words up.
+type outline uint16
+
+func outlineOf(word string) outline {
+	return outline(word[0]&31)<<8 | outline(word[len(word)-1]&31)<<3 | outline(len(word)&7)
 }
 
-var vocabulary = sync.OnceValue(func() map[string]usage {
-	allowed := map[string]usage{}
+// lexicon gives, as bits, the formulas that allow a word or an outline.
+type lexicon struct {
+	words    map[string]uint8
+	outlines [1 << 13]uint8
+}
+
+var vocabulary = sync.OnceValue(func() *lexicon {
+	allowed := &lexicon{words: map[string]uint8{}}
 	for i, f := range formulas {
-		cues := strings.Fields(strings.Join(f.cues, " "))
-		for _, word := range append(strings.Fields(commonWords+" "+f.words), cues...) {
-			use := allowed[word]
-			allowed[word] = usage{use.formulas | 1<<i, use.cue || slices.Contains(cues, word)}
+		for word := range strings.FieldsSeq(commonWords + " " + f.words + " " + strings.Join(f.cues, " ")) {
+			allowed.words[word] |= 1 << i
+			allowed.outlines[outlineOf(word)] |= 1 << i
 		}
 	}
 	return allowed
 })
 
 func isBoilerplate(sentence string) bool {
-	var buffer [16]byte
-	possible, allowed := ^uint(0), vocabulary()
-	cued := false
+	possible, allowed := ^uint8(0), vocabulary()
 	for word, rest := nextWord(sentence); word != ""; word, rest = nextWord(rest) {
-		if len(word) > len(buffer) {
+		if possible &= allowed.outlines[outlineOf(word)]; possible == 0 {
 			return false
 		}
-		use := allowed[string(ascii.AppendLower(buffer[:0], word))]
-		if possible &= use.formulas; possible == 0 {
-			return false
-		}
-		cued = cued || use.cue
 	}
-	return cued && hasCue(sentence, possible)
-}
-
-func hasCue(sentence string, possible uint) bool {
-	words := strings.FieldsFunc(strings.ToLower(sentence), func(r rune) bool { return r < 'a' || r > 'z' })
+	words := make([]string, 0, 16)
+	for word, rest := nextWord(strings.ToLower(sentence)); word != ""; word, rest = nextWord(rest) {
+		possible &= allowed.words[word]
+		words = append(words, word)
+	}
 	for i, f := range formulas {
 		if possible&(1<<i) != 0 && slices.ContainsFunc(f.cues, func(cue string) bool { return hasAll(words, cue) }) {
 			return true

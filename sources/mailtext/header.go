@@ -84,14 +84,14 @@ func readLine(r *bufio.Reader, left *int) ([]byte, error) {
 }
 
 func usedField(line []byte) (name string, value []byte) {
-	written, value, found := bytes.Cut(line, []byte(":"))
-	if !found || line[0] == ' ' || line[0] == '\t' {
+	if line[0] == ' ' || line[0] == '\t' {
 		return "", nil
 	}
-	written = bytes.TrimSpace(written)
+	colon := max(bytes.IndexByte(line, ':'), 0)
+	written := bytes.TrimSpace(line[:colon])
 	for _, name := range &used {
-		if len(name) == len(written) && strings.EqualFold(name, string(written)) {
-			return name, value
+		if len(name) == len(written) && name[0] == written[0]&^0x20 && strings.EqualFold(name, string(written)) {
+			return name, line[colon+1:]
 		}
 	}
 	return "", nil

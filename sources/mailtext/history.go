@@ -12,8 +12,8 @@ import (
 const maxPointer = 300
 
 // markHistory leaves quoted set on the lines that the person has seen before, and only on those.
-func markHistory(lines []line, h header, allNew bool) {
-	_, prefix := cutPrefixes(h.subject())
+func markHistory(lines []line, subject string, allNew bool) {
+	_, prefix := cutPrefixes(subject)
 	// In-Reply-To proves nothing, as mail programs set it on a forward too.
 	if allNew || prefix == forward || prefix == noPrefix && !hasAttribution(lines) {
 		unquote(lines)
@@ -32,7 +32,7 @@ func markHistory(lines []line, h header, allNew bool) {
 		return
 	}
 	for i := own.end; i < len(lines); i++ {
-		lines[i].quoted = lines[i].quoted || !lines[i].ours && !lines[i].added
+		lines[i].quoted = lines[i].quoted || lines[i].origin == shownVersion
 	}
 }
 
@@ -60,7 +60,7 @@ func ownText(lines []line) writing {
 			own.end, own.forwards = i, true
 			break
 		}
-		if l.quoted || l.ours {
+		if l.quoted || l.origin == ours {
 			continue
 		}
 		if startsUnmarkedHistory(lines[i:]) {
@@ -108,7 +108,7 @@ func isAttribution(text string) bool {
 }
 
 func isForwardMark(text string) bool {
-	if len(text) > 80 || text[0] != '-' && !strings.HasSuffix(text, ":") {
+	if len(text) > 80 || text[0] != '-' && !strings.HasSuffix(text, ":") || strings.HasSuffix(text, "wrote:") {
 		return false
 	}
 	return containsAny(strings.ToLower(text), "forwarded message", "forwarded by", "weitergeleitete", "message transféré",

@@ -17,13 +17,20 @@ type line struct {
 	quoted bool
 	// wrapped says that the line goes on from the one before, which the sender's program broke.
 	wrapped bool
-	// ours marks a line that describes the mail, such as an attachment's name.
-	ours bool
-	// added marks a line that only another version of the mail has.
-	added bool
+	origin  origin
 }
 
-func note(text string) []line { return []line{{text: "[" + text + "]", ours: true}} }
+type origin uint8
+
+const (
+	shownVersion origin = iota
+	// otherVersion is a line that only another version of the mail has.
+	otherVersion
+	// ours is a line that describes the mail, such as an attachment's name.
+	ours
+)
+
+func note(text string) []line { return []line{{text: "[" + text + "]", origin: ours}} }
 
 const (
 	// A plain line at least this long was probably broken to fit.
@@ -167,14 +174,14 @@ func join(lines []line) string {
 
 // size is the most bytes that lines take when they are joined.
 func size(lines []line) (n int) {
-	for _, l := range lines {
-		n += len(l.text) + len("\n> ")
+	for i := range lines {
+		n += len(lines[i].text) + len("\n> ")
 	}
 	return n
 }
 
 func unwrap(paragraph []line) line {
-	l := line{text: paragraph[0].text, quoted: paragraph[0].quoted, ours: paragraph[0].ours}
+	l := line{text: paragraph[0].text, quoted: paragraph[0].quoted, origin: paragraph[0].origin}
 	if len(paragraph) == 1 {
 		return l
 	}

@@ -39,7 +39,7 @@ func Read(r io.Reader, zone *time.Location) sources.Thing {
 	thing.From, thing.Title = h.sender(), h.subject()
 
 	w := newWalker(zone, &in.part)
-	lines := w.message(h, &in.lines, 0)
+	lines := w.message(h, thing.Title, &in.lines, 0)
 	text := join(merge([][]line{w.remarks, lines}))
 	switch {
 	case in.failed():

@@ -27,7 +27,7 @@ func merge(versions [][]line) []line {
 		for paragraph := range paragraphs(version) {
 			l := unwrap(paragraph)
 			if l.text = without(l.text, known.has); l.text != "" {
-				l.added = true
+				l.origin = max(l.origin, otherVersion)
 				lines = append(lines, l)
 			}
 		}

@@ -1,7 +1,6 @@
 package mailtext
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"strings"
@@ -14,7 +13,8 @@ import (
 )
 
 const (
-	maxBookings = 8
+	maxBookings       = 8
+	shortestReference = 4
 	// References are looked for this far into the text.
 	referenceReach = 20_000
 	// A label stands at most this many bytes before its reference.
@@ -23,7 +23,7 @@ const (
 
 // topics names the mail's thread, its bookings, and its sender with its subject.
 func topics(h header, thing sources.Thing, text string, bookings []string) []string {
-	var topics []string
+	topics := make([]string, 0, 2)
 	root := cmp.Or(firstID(h.Get("References")), firstID(h.Get("In-Reply-To")), firstID(h.Get("Message-Id")))
 	if root != "" {
 		topics = append(topics, "thread:"+ids.Hash(root))
@@ -41,16 +41,30 @@ func topics(h header, thing sources.Thing, text string, bookings []string) []str
 	return topics
 }
 
-func inReference(c byte) bool { return isDigit(c) || isUpper(c) || c == '-' }
+// referenceBytes is 1 for a digit, a capital or a dash, so that several can be tested with one branch.
+var referenceBytes = func() (table [256]uint8) {
+	for _, c := range "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ-" {
+		table[c] = 1
+	}
+	return table
+}()
+
+func inReference(c byte) bool { return referenceBytes[c] == 1 }
+
+// nextRun returns a place from which on text may hold a reference, or its length. No reference fits
+// between two probes, and one that a probe meets goes on for two more bytes on one side or the other.
+func nextRun(text string, from int) int {
+	for probe := from + shortestReference - 1; probe < len(text); probe += shortestReference {
+		if referenceBytes[text[probe]]&(referenceBytes[text[probe-2]]|referenceBytes[text[min(probe+2, len(text)-1)]]) == 1 {
+			return probe
+		}
+	}
+	return len(text)
+}
 
 // appendReferences finds runs of capitals and digits that follow a label such as "booking code".
 func appendReferences(references []string, text string) []string {
-	const shortest = 4
-	// No reference fits between two probes.
-	for probe := shortest - 1; probe < len(text) && len(references) < maxBookings; probe += shortest {
-		if !inReference(text[probe]) {
-			continue
-		}
+	for probe := nextRun(text, 0); probe < len(text) && len(references) < maxBookings; probe = nextRun(text, probe+1) {
 		start, end := probe, probe
 		for start > 0 && inReference(text[start-1]) {
 			start--
@@ -60,7 +74,7 @@ func appendReferences(references []string, text string) []string {
 		}
 		probe = end
 		alone := (start == 0 || !isAlphanumeric(text[start-1])) && (end == len(text) || !isAlphanumeric(text[end]))
-		if code := text[start:end]; alone && len(code) >= shortest && isLabelled(code, text[max(start-labelReach, 0):start]) {
+		if code := text[start:end]; alone && len(code) >= shortestReference && isLabelled(code, text[max(start-labelReach, 0):start]) {
 			references = appendReference(references, code)
 		}
 	}
@@ -74,11 +88,10 @@ func isLabelled(code, before string) bool {
 		return false
 	}
 	var buffer [labelReach]byte
-	rest := ascii.AppendLower(buffer[:0], before)
 	for named := false; ; {
-		rest = bytes.TrimRight(rest, " \n:#.*(°º")
-		start := bytes.LastIndexAny(rest, " \n([*'") + 1
-		switch string(rest[start:]) {
+		before = strings.TrimRight(before, " \n:#.*(°º")
+		start := strings.LastIndexAny(before, " \n([*'") + 1
+		switch string(ascii.AppendLower(buffer[:0], before[start:])) {
 		case "number", "no", "nr", "n", "code", "id", "nummer", "numéro", "número":
 			named = true
 		case "is", "ist":
@@ -93,7 +106,7 @@ func isLabelled(code, before string) bool {
 		default:
 			return false
 		}
-		rest = rest[:start]
+		before = before[:start]
 	}
 }
 
@@ -112,7 +125,7 @@ func appendReference(references []string, code string) []string {
 		}
 		return -1
 	}, strings.ToUpper(code))
-	if len(code) < 4 || len(code) > 40 || len(references) >= maxBookings || slices.Contains(references, code) {
+	if len(code) < shortestReference || len(code) > 40 || len(references) >= maxBookings || slices.Contains(references, code) {
 		return references
 	}
 	return append(references, code)

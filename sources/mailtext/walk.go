@@ -67,10 +67,10 @@ func (w *walker) withInvitations(text string) string {
 	return strings.TrimSpace(strings.Join(w.invitations, "\n") + "\n" + text)
 }
 
-func (w *walker) message(h header, body io.Reader, depth int) []line {
+func (w *walker) message(h header, subject string, body io.Reader, depth int) []line {
 	lines := w.part(h, body, "text/plain", depth)
 	// All of an attached message is new to the person, its history too.
-	markHistory(lines, h, depth > 0)
+	markHistory(lines, subject, depth > 0)
 	return dropBoilerplate(lines)
 }
 
@@ -91,9 +91,17 @@ func (w *walker) part(h fields, body io.Reader, assumed string, depth int) []lin
 	case p.isCalendar():
 		return w.calendar(p, body)
 	case p.isText():
-		return append(p.label(), w.text(p, body)...)
+		return concat(p.label(), w.text(p, body))
 	}
 	return p.label()
+}
+
+// concat spares the usual part, which is the only one, a copy of its lines.
+func concat(first, second []line) []line {
+	if len(first) == 0 {
+		return second
+	}
+	return append(first, second...)
 }
 
 // multipart splits with the standard library's reader: go-message's takes an inner
@@ -111,14 +119,14 @@ func (w *walker) multipart(p part, body io.Reader, depth int) (lines []line) {
 		if read := w.part(child.Header, child, assumed, depth+1); p.kind == "multipart/alternative" {
 			alternatives = append(alternatives, read)
 		} else {
-			lines = append(lines, read...)
+			lines = concat(lines, read)
 		}
 	}
 	if !start.stopped {
 		// The boundary never came, so the body is all there is to read.
 		return w.text(part{kind: "text/plain", params: p.params}, io.MultiReader(&start.seen, body))
 	}
-	return append(lines, merge(alternatives)...)
+	return concat(lines, merge(alternatives))
 }
 
 // next returns the next part that can be read, or nil.
@@ -155,8 +163,8 @@ func (w *walker) attachedMessage(p part, body io.Reader, depth int) []line {
 	if err != nil {
 		return p.label()
 	}
-	title := note("Attached mail from " + h.sender() + ": " + h.subject())
-	return append(title, w.message(h, &in.lines, depth+1)...)
+	subject := h.subject()
+	return append(note("Attached mail from "+h.sender()+": "+subject), w.message(h, subject, &in.lines, depth+1)...)
 }
 
 // recorder keeps what is read until it is stopped.
