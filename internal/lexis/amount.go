@@ -73,6 +73,9 @@ func sums(words []Word) (values []float64) {
 		priced := i > 0 && currencies.Has(words[i-1].Text) || i+1 < len(words) && currencies.Has(words[i+1].Text)
 		allowance := slices.ContainsFunc(words[max(0, i-3):i], func(w Word) bool { return beforeAllowance.Has(w.Text) })
 		if value, ok := Value(w.Text); ok && priced && !allowance {
+			if i+1 < len(words) && words[i+1].Text == "k" {
+				value *= 1000
+			}
 			values = append(values, value)
 		}
 	}

@@ -23,7 +23,7 @@ func letterLength(t sources.Thing, sentences []sentence) int {
 		return opening
 	}
 	for i := range sentences {
-		if len(sentences) <= note || sentences[i].addresses() {
+		if len(sentences) <= opening || sentences[i].addresses() {
 			return len(sentences)
 		}
 	}

@@ -1,6 +1,7 @@
 package lexis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,8 @@ type Match struct {
 	// Sentence decided it, at byte offset At.
 	Sentence string
 	At       int
+	// closeness picks among the orders that a thing clearly matches.
+	closeness int
 }
 
 // NewMatcher returns a matcher for the orders' texts.
@@ -56,9 +59,8 @@ func NewWishMatcher(wishes []Wish) *Matcher {
 	for i, r := range m.rules {
 		for exception, terms := range slices.Concat([][]term{r.terms}, r.exceptions) {
 			for j, t := range terms {
-				m.index(t.stem, use{i, exception, j, true})
-				if parts := compound().FindStringSubmatch(t.typed); parts != nil {
-					m.index(stemPhrase(parts[1]+"_"+parts[2]), use{i, exception, j, true})
+				for _, spelling := range t.spellings() {
+					m.index(spelling, use{i, exception, j, true})
 				}
 				// An exception silences news, so a loose synonym must not set it off.
 				if t.sense == nil || exception > 0 && !t.means("automatic") {
@@ -74,6 +76,26 @@ func NewWishMatcher(wishes []Wish) *Matcher {
 		}
 	}
 	return m
+}
+
+// spellings returns the stems that count as the word itself.
+func (t term) spellings() []string {
+	stems := []string{t.stem}
+	if parts := compound().FindStringSubmatch(t.typed); parts != nil {
+		stems = append(stems, stemPhrase(parts[1]+"_"+parts[2]))
+	}
+	// The stemmer parts "allergy" from "allergic", and "mistake" from "mistakenly".
+	const shortest = 6
+	for _, ending := range [...]string{"i", "en"} {
+		switch root, cut := strings.CutSuffix(t.stem, ending); {
+		case t.name || len(root) < shortest:
+		case cut:
+			stems = append(stems, root)
+		default:
+			stems = append(stems, root+ending)
+		}
+	}
+	return stems
 }
 
 // compound matches a word that others write as two, such as "preorder" and "signups".
@@ -132,7 +154,7 @@ func (m *Matcher) find(text string) (hits []hit) {
 	return hits
 }
 
-// Matches returns the best evidence for each order that t plainly shares words with, strongest first.
+// Matches returns the best evidence for each order that t plainly shares words with, closest first.
 func (m *Matcher) Matches(t sources.Thing) []Match {
 	if len(m.rules) == 0 {
 		return nil
@@ -144,7 +166,7 @@ func (m *Matcher) Matches(t sources.Thing) []Match {
 			matches = append(matches, match)
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b Match) int { return b.Strength - a.Strength })
+	slices.SortStableFunc(matches, func(a, b Match) int { return cmp.Or(b.closeness-a.closeness, b.Strength-a.Strength) })
 	seen := map[int]bool{}
 	return slices.DeleteFunc(matches, func(match Match) bool {
 		again := seen[match.Order]
@@ -154,11 +176,11 @@ func (m *Matcher) Matches(t sources.Thing) []Match {
 }
 
 // Strength is 0 when t does not plainly share words with any order, and else how strongly it does, from 1 to 9.
-func (m *Matcher) Strength(t sources.Thing) int {
-	if matches := m.Matches(t); len(matches) > 0 {
-		return matches[0].Strength
+func (m *Matcher) Strength(t sources.Thing) (strength int) {
+	for _, match := range m.Matches(t) {
+		strength = max(strength, match.Strength)
 	}
-	return 0
+	return strength
 }
 
 // Words returns a few unstemmed words from each order, names and topics first, for a source's own search.

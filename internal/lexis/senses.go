@@ -10,7 +10,7 @@ import (
 // ways in which news of it is put. An underscore joins the two words of a phrase.
 const (
 	eventTable = `
-change move reschedule switch alter: shift increased rise reduced go_up go_down dropped_to delay cancel postpone instead revised amended rebooked retimed relocated diverted
+change move reschedule switch alter: shift increased rise reduced go_up go_down dropped_to delay cancel postpone instead rather_than revised amended rebooked retimed relocated diverted
 	swapped rearranged pushed_back pushed_to push_our brought_forward bring_forward called_off no_longer
 	new_time new_date new_venue new_location new_address new_gate new_departure new_deadline updated_time has_been_updated
 	now_leaves now_departs now_starts now_begins now_arrives now_at now_on now_due will_now is_now are_now extended earlier_than later_than
@@ -40,7 +40,7 @@ mistake error discrepancy: incorrect wrong wrongly overpaid underpaid overcharge
 recall: withdrawn stop_using
 suspend freeze lock block: on_hold restricted disabled deactivated
 resign quit: my_notice last_day stepping_down
-ask request need want require: can_you could_you would_you will_you please must missing would_like id_like wed_like
+ask request need want require: can_we could_we can_i could_i may_i can_you could_you would_you will_you please must missing would_like id_like wed_like
 invite: invitation join_us like_to
 vacate: move_out give_notice my_notice our_notice months_notice month_notice days_notice weeks_notice
 confirm: booked all_set
@@ -62,6 +62,7 @@ class lesson lecture: session seminar
 game match: fixture kickoff
 practice training: rehearsal
 rent lease tenancy:
+money cash funds: $ € £
 price cost fee rate: fare premium
 salary paycheck payslip wages: payroll
 exam test:

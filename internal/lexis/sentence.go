@@ -45,7 +45,7 @@ var (
 	failures      = NewSet("failed unsuccessful missed attempted tried undeliverable")
 	supposing     = NewSet("if unless should whenever")
 	foreseeing    = NewSet("will out expected soon once when estimated")
-	offering      = Pattern(`^to$|\b(in case|in the event|whether|(emails?|you|us|only) if|can be$|you (can|may)( \w+)?$|how to$|free( of)?$|subject to$|right to( \w+)?$|wish to$)`)
+	offering      = Pattern(`^to$|\b(in case|in the event|whether|(emails?|you|us|only) if|can be$|you (can|may)( \w+)?$|how to$|free( of)?$|subject to$|right to( \w+)?$|you wish to$)`)
 	asking        = NewSet("i we you us me can could shall would possible ok okay")
 	regretting    = NewSet("sorry unfortunately afraid regret only")
 	hedging       = NewSet("can may anytime policy unsubscribe")
@@ -72,6 +72,8 @@ func (s *sentence) asserts(word int, t term, awaits bool) bool {
 		return !has(s.after(word), courtesies)
 	case t.means("ask"):
 		return !negated || Stem(words[word].Text) != "need"
+	case (t.means("hold") || t.means("ready")) && !negated && has(before, you) && !has(before, supposing):
+		return true
 	case s.supposes(word, before), words[word].Text == "due" && has(s.after(word), causal):
 		return false
 	case awaits:

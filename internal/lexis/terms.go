@@ -18,6 +18,8 @@ type term struct {
 	anchor, alone bool
 	// weak marks a word that news often leaves out, such as "client" or "time".
 	weak bool
+	// light marks a verb that means something only with its negation, as in "can't come".
+	light bool
 	// name marks a name or number; needed, one that picks out which flight or invoice is meant.
 	name, needed bool
 	// noun marks a word with a determiner or a noun's ending; bare, one straight after "if" or "from".
@@ -57,7 +59,8 @@ var (
 		booked ordered upcoming update updates status problem problems issue issues wrong trouble
 		contractor contractors volunteer volunteers neighbour neighbours neighbor neighbors user users subscriber subscribers
 		item items product products goods equipment property properties affects affect affecting shares submits finds brother sister son daughter husband wife`)
-	writing = NewSet(`email emails emailed mail mails mailed e message messages messaged write writes wrote written reply replies replied
+	lightVerbs = NewSet("come make go")
+	writing    = NewSet(`email emails emailed mail mails mailed e message messages messaged write writes wrote written reply replies replied
 		respond responds responded response answer answers answered contact contacts contacted hear heard send sends sent
 		touch reaches texts word`)
 	// A name after one of these is a detail that the news may leave out.
@@ -118,11 +121,15 @@ func branchOf(clause string, words []Word, from, taken int) (terms []term) {
 			joined = true
 		}
 		negated, verb = negated || IsNegation(w.Text), verb || verbs.Has(w.Text) || isEvent(w) && !determiners.Has(words[max(0, i-1)].Text)
-		if _, date := dateWord(words, i); date || !Meaningful(w.Text) || fillers.Has(w.Text) || writing.Has(w.Text) || titles.Has(w.Text) {
+		light := i > 0 && IsNegation(words[i-1].Text) && lightVerbs.Has(w.Text)
+		if _, date := dateWord(words, i); date || !Meaningful(w.Text) || fillers.Has(w.Text) && !light || writing.Has(w.Text) || titles.Has(w.Text) {
 			continue
 		}
 		t := newTerm(clause, words, i)
 		t.slot, t.negated, t.predicate = 1<<min(taken+len(terms), 62), negated, verb
+		t.light, t.weak = light, t.weak || light
+		// Whom a thing happens to is often "your son" in the news of it.
+		t.needed = t.needed && (!verb || w.IsNumber() || words[i-1].Text == "from")
 		if len(terms) > 0 {
 			t.join(terms[len(terms)-1], joined, last == i-1)
 		}
@@ -155,7 +162,7 @@ func newTerm(clause string, words []Word, i int) term {
 	shouted := clause == strings.ToUpper(clause) || plural && !w.Possessive && letters == strings.ToUpper(letters)
 	if t.name = w.IsNumber() || w.Capital && !shouted && i > 0 && !t.event; t.name {
 		if !t.means("mum") && !t.means("dad") {
-			t.sense, t.needed = nil, !beforeDetail.Has(previous)
+			t.sense, t.needed = nil, !beforeDetail.Has(previous) && !w.Possessive && (w.IsNumber() || letters != strings.ToUpper(letters))
 		}
 	}
 	return t
@@ -173,7 +180,7 @@ func anchor(branch []term, hasSubject bool) {
 	// In "if a delivery is delayed" the first event is only the topic.
 	for i, t := range branch {
 		if t.event && t.noun && slices.ContainsFunc(branch[i:], func(later term) bool { return later.event && later.slot != t.slot }) {
-			branch[i].event = false
+			branch[i].event, branch[i].predicate = false, false
 			if t.means("deliver") {
 				branch[i].sense = senses()[Stem("parcel")]
 			}

@@ -1,13 +1,21 @@
 package lexis
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // allowed applies what can rule a sentence out: the sum, the names, the exceptions and its tone.
 func (s *scale) allowed(i int) bool {
 	if s.amount != nil && !s.passes(i) && (s.passing < 0 || len(sums(s.sentences[i].words())) > 0) {
 		return false
 	}
-	return s.named(i) && !s.excepted(i) && !s.sentences[i].addressesAssistant() && !s.sentences[i].advertises(s.terms)
+	return s.named(i) && !s.excepted(i) && !s.sentences[i].addressesAssistant() && !s.pitches(i)
+}
+
+// pitches spots a sales pitch. A word such as "sale" or "bonus" is one only if the title sells too.
+func (s *scale) pitches(i int) bool {
+	return s.sentences[i].advertises(s.terms) && (s.sentences[0].advertises(s.terms) || !s.inLetter(i) || strings.Contains(s.sentences[i].text, "% off"))
 }
 
 func (s *scale) named(i int) bool {

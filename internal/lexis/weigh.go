@@ -96,12 +96,17 @@ func (r *reading) weigh(index int, rule *rule) Match {
 			continue
 		}
 		best.Strength = max(best.Strength, strength)
+		if strength >= Clear {
+			best.closeness = max(best.closeness, strength+closenessPerWord*s.shared(i))
+		}
 		if merit := s.merit(i, strength); merit > bestMerit {
 			bestMerit, best.Sentence, best.At = merit, r.sentences[i].text, r.sentences[i].offset(word)
 		}
 	}
 	return best
 }
+
+const closenessPerWord = 2
 
 // merit ranks sentences as notes: a clear one first, then one with figures, and the body before the title.
 func (s *scale) merit(i, strength int) int {
@@ -138,6 +143,9 @@ func (s *scale) strength(i int) (strength, word int) {
 		return Clear + min(1, evidence/4), word
 	}
 	if at, hinted := s.hints(i); hinted && !denied && s.allowed(i) && s.standsOut(i, near) {
+		return Clear + 1, at
+	}
+	if at, echoed := s.echoes(i); echoed && s.allowed(i) && !footer().MatchString(s.sentences[i].text) {
 		return Clear + 1, at
 	}
 	anchored := s.holds(i, func(t term) bool { return t.anchor }) && near.all&s.topics() != 0 && count(near.all) >= 2

@@ -46,7 +46,7 @@ var (
 	contacting = Pattern(`(?i)\b((call|ring|phone|text|update)(s|ed)? (me|us)|(gets?|comes?) back to (me|us))\b`)
 	idioms     = Pattern(`(?i)\b((go|goes|going|gone|put|puts) up|(go|goes|going|comes?) down|(is|are) down|offline|(back )?in stock|
 		called off|holds?.up|held up|(comes?|came) in\b|runs? out( of)?|pick(ed)? up|pushed back|turn(s|ed)? (me |us |it )?down|mov(e|es|ing) out|(gives?|hands? in) (their |his |her )?notice|out of stock|sells? out|sold out|
-		signs? in|logs? in)\b`)
+		signs? in|logs? in|(at|on|to|in) a different)\b`)
 )
 
 // plainVerb says an idiom with words that the table of senses knows.
@@ -55,6 +55,8 @@ func plainVerb(idiom string) string {
 	switch {
 	case strings.HasPrefix(first, "pick"):
 		return "collect"
+	case last == "a different":
+		return "changed"
 	case strings.HasPrefix(first, "turn"):
 		return "rejected"
 	case strings.HasPrefix(first, "mov"), strings.HasSuffix(last, "notice"):
