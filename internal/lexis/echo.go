@@ -18,12 +18,26 @@ func (s *scale) echoes(i int) (word int, ok bool) {
 		if !t.anchor && !t.predicate || t.weak && !t.light || t.name {
 			continue
 		}
-		telling := (t.light || t.distinctive() && !t.detail && (t.alone || t.anchor && !t.event && t.predicate)) && sentence.isPersonal()
-		if enough := shared >= 2*ownWord || h.exact && (shared > ownWord || telling); enough && sentence.affirms(h.word, t) {
+		enough := shared >= 2*ownWord || h.exact && (shared > ownWord || sentence.restsOn(t))
+		if enough && sentence.affirms(h.word, t) {
 			return h.word, true
 		}
 	}
 	return 0, false
+}
+
+// restsOn reports whether one word of an order is enough in this sentence.
+func (s *sentence) restsOn(t term) bool {
+	personal := s.involves() || has(s.words(), speakers)
+	switch {
+	case t.light:
+		return personal
+	case t.detail:
+		return false
+	case t.event:
+		return t.alone && t.definite() && (personal || t.distinctive())
+	}
+	return t.distinctive() && personal && (t.alone || t.anchor && t.predicate)
 }
 
 // affirms is [sentence.asserts] for any word of an order.
@@ -55,5 +69,3 @@ func (s *scale) shared(i int) (weight int) {
 	}
 	return ownWord*count(own) + looseWord*count(loose&^own)
 }
-
-func (s *sentence) isPersonal() bool { return s.involves() || has(s.words(), speakers) }

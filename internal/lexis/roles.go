@@ -12,6 +12,7 @@ var (
 	offeringVerbs = NewSet("asks ask asked wants invites invite invited requests offers offered sends files books schedules gives issues")
 	// What follows one of these only narrows what came before: "strikes at the airport".
 	narrowing = NewSet("in at on for of to from that which near")
+	places    = NewSet("in at near")
 	doers     = NewSet(`parent client student tenant patient guest airline hotel venue bank school council garage agency company firm office
 		shop store clinic hospital committee union journal lender team vet boss coach staff friend`)
 	doerEnding = Pattern(`(er|or|ist|ian|ant)s?$`)
@@ -33,6 +34,8 @@ func assignRoles(branch []term, words []Word) {
 		if head := slices.IndexFunc(branch[:i], func(t term) bool { return t.isTopic() && !t.name }); head >= 0 {
 			t.detail = branch[head].slot != t.slot && has(words[branch[head].at:t.at], narrowing)
 		}
+		// News of a thing "broken at the cottage" seldom names the cottage.
+		t.detail = t.detail || i > 0 && branch[i-1].event && t.predicate && has(words[branch[i-1].at:t.at], places)
 		t.central = !modifies && !t.detail
 		t.object = t.isTopic() && !t.name && has(before, offeringVerbs)
 		t.infinitive = t.at > 0 && words[t.at-1].Text == "to" && !t.name

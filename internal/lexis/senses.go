@@ -34,7 +34,7 @@ fail break bounce crash outage: is_down are_down been_down was_down were_down st
 due owe: payable deadline pay_by overdue outstanding
 refund: reimbursed money_back credited
 ready available posted published released: in_stock is_out are_out are_in is_up are_up now_open now_live uploaded
-	arrived has_come_in become_available can_collect pick_it_up is_finished is_done
+	arrived received has_come_in become_available can_collect pick_it_up is_finished is_done
 soldout unavailable: out_of_stock sold_out backordered back_order discontinued no_stock
 mistake error discrepancy: incorrect wrong wrongly overpaid underpaid overcharged miscalculated left_out
 recall: withdrawn stop_using

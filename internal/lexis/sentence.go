@@ -117,7 +117,12 @@ func (s *sentence) dated() bool {
 // concerns reports whether the sentence tells the reader of a day, time or sum of their own.
 func (s *sentence) concerns() bool { return has(s.words(), personalWords) && s.dated() }
 
-func (s *sentence) hedges() bool { return has(s.words(), supposing) || has(s.words(), hedging) }
+func (s *sentence) hedges() bool {
+	return slices.ContainsFunc(s.words(), func(w Word) bool {
+		month := w.Text == "may" && w.Capital
+		return supposing.Has(w.Text) || hedging.Has(w.Text) && !month
+	})
+}
 
 func has(words []Word, set Set) bool {
 	return slices.ContainsFunc(words, func(w Word) bool { return set.Has(w.Text) })

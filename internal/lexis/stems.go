@@ -61,7 +61,8 @@ var baseForms = sync.OnceValue(func() map[string]string {
 		left:leave spent:spend stole:steal stolen:steal withdrew:withdraw withdrawn:withdraw froze:freeze frozen:freeze
 		brought:bring found:find won:win delivery:deliver deliveries:deliver closure:close closures:close
 		failure:fail failures:fail decision:decide decisions:decide expiry:expire
-		licence:license licences:license complaint:complain complaints:complain`) {
+		licence:license licences:license complaint:complain complaints:complain
+		suspension:suspend extension:extend denial:deny`) {
 		form, base, _ := strings.Cut(pair, ":")
 		forms[form] = base
 	}

@@ -190,7 +190,7 @@ func anchor(branch []term, hasSubject bool) {
 	hasTopic := slices.ContainsFunc(branch, term.isTopic)
 	for i, t := range branch {
 		branch[i].anchor = t.event || !hasEvent && (!t.weak || !hasTopic)
-		others := slices.ContainsFunc(branch, func(other term) bool { return other.isTopic() && other.slot != t.slot })
+		others := slices.ContainsFunc(branch, func(other term) bool { return other.isTopic() && other.slot != t.slot && !(t.event && other.detail) })
 		branch[i].alone = !others && !hasSubject && !t.weak || t.state
 	}
 }
