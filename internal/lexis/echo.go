@@ -37,7 +37,7 @@ func (s *sentence) restsOn(t term) bool {
 	case t.event:
 		return t.alone && t.definite() && (personal || t.distinctive())
 	}
-	return t.distinctive() && personal && (t.alone || t.anchor && t.predicate)
+	return t.distinctive() && (personal && t.alone || t.anchor && t.predicate)
 }
 
 // affirms is [sentence.asserts] for any word of an order.
