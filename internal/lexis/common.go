@@ -11,7 +11,7 @@ const common = `able access account action activity add address agree aid allow 
 	charge check choose city claim class clear close club code collect complete confirm contact continue copy cost course cover create current cut
 	data deal decide delay deliver department detail develop direct document drive drop due early end enter event extra face fail fall
 	family fast fee feel file final financial find finish first fix flat follow food form free friend front full game general good great
-	group hand hard head health help high hold home hope hour house idea include increase information interest item job join keep key
+	group hand hard head health hear help high hold home hope hour house idea include increase information interest item job join keep key
 	large last late lead learn leave less level life light line link list little live local long lose lot love low main manage mark
 	market match mean meet meeting mind minute miss money morning move name need night note notice number offer office old online open
 	order own page paper park part party pass past pay payment phone pick plan play point policy post power practice present price process

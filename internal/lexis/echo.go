@@ -1,5 +1,7 @@
 package lexis
 
+import "slices"
+
 // The rules that read an order's grammar can misread it. So that this costs no plain match,
 // a letter is also told when one sentence repeats enough of the order's words, in any order.
 //
@@ -8,17 +10,13 @@ func (s *scale) echoes(i int) (word int, ok bool) {
 	if !s.inLetter(i) || s.awaits {
 		return 0, false
 	}
-	sentence := &s.sentences[i]
-	shared := s.shared(i)
+	sentence, shared := &s.sentences[i], s.overlap(i)
 	for _, h := range sentence.hits {
-		if h.rule != s.index || h.exception > 0 {
+		t, ours := s.wordOf(h)
+		if !ours || !t.anchor && !t.predicate || t.weak && !t.light || t.name {
 			continue
 		}
-		t := s.terms[h.term]
-		if !t.anchor && !t.predicate || t.weak && !t.light || t.name {
-			continue
-		}
-		enough := shared >= 2*ownWord || h.exact && (shared > ownWord || sentence.restsOn(t))
+		enough := shared.own >= 2 || shared.own == 1 && shared.loose >= 2 || h.exact && (shared.loose > 0 || sentence.restsOn(t))
 		if enough && sentence.affirms(h.word, t) {
 			return h.word, true
 		}
@@ -28,16 +26,15 @@ func (s *scale) echoes(i int) (word int, ok bool) {
 
 // restsOn reports whether one word of an order is enough in this sentence.
 func (s *sentence) restsOn(t term) bool {
-	personal := s.involves() || has(s.words(), speakers)
 	switch {
 	case t.light:
-		return personal
+		return t.negated && s.isPersonal()
 	case t.detail:
 		return false
 	case t.event:
-		return t.alone && t.definite() && (personal || t.distinctive())
+		return t.alone && t.definite() && (s.isPersonal() || t.distinctive())
 	}
-	return t.distinctive() && (personal && t.alone || t.anchor && t.predicate)
+	return t.distinctive() && (t.alone && s.isPersonal() || t.anchor && t.predicate)
 }
 
 // affirms is [sentence.asserts] for any word of an order.
@@ -49,23 +46,55 @@ func (s *sentence) affirms(word int, t term) bool {
 	return !s.supposes(word, before) && (t.negated && s.regrets() || !t.negated && !has(before, negations))
 }
 
-// What a word of the order counts for: as it stands in the sentence, or put another way or only in the heading.
-const ownWord, looseWord = 2, 1
+// overlap counts the words of an order that a sentence has.
+type overlap struct {
+	// own stand in the sentence as the order has them. loose are put another way, or are only in the heading.
+	own, loose int
+	// weight is greater for words that are less likely to be there by chance.
+	weight int
+}
 
-// shared weighs the order's words in sentence i, the title and the sender, each once.
-func (s *scale) shared(i int) (weight int) {
-	var own, loose uint64
-	for n, hits := range [][]hit{s.sentences[i].hits, s.sentences[0].hits, s.sender} {
+func (s *scale) overlap(i int) (o overlap) {
+	var counted []use
+	add := func(hits []hit, own bool) {
 		for _, h := range hits {
-			if h.rule != s.index || h.exception > 0 {
+			t, ours := s.wordOf(h)
+			word := use{exception: h.exception, term: h.term}
+			switch {
+			case !ours || own && !h.exact || slices.Contains(counted, word):
 				continue
+			case own:
+				o.own, o.weight = o.own+1, o.weight+t.weight()
+			default:
+				o.loose, o.weight = o.loose+1, o.weight+1
 			}
-			if bit := uint64(1) << min(h.term, 63); n == 0 && h.exact {
-				own |= bit
-			} else {
-				loose |= bit
-			}
+			counted = append(counted, word)
 		}
 	}
-	return ownWord*count(own) + looseWord*count(loose&^own)
+	add(s.sentences[i].hits, true)
+	for _, hits := range [...][]hit{s.sentences[i].hits, s.sentences[0].hits, s.sender} {
+		add(hits, false)
+	}
+	return o
+}
+
+func (t term) weight() int {
+	switch {
+	case t.rare():
+		return 5
+	case t.distinctive(), t.light:
+		return 4
+	}
+	return 2
+}
+
+// wordOf returns the term or leftover that a hit is of, if it is this rule's.
+func (s *scale) wordOf(h hit) (term, bool) {
+	switch {
+	case h.rule != s.index || h.exception > 0:
+		return term{}, false
+	case h.exception == leftover:
+		return s.leftovers[h.term], true
+	}
+	return s.terms[h.term], true
 }

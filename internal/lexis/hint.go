@@ -9,7 +9,7 @@ func (s *scale) hints(i int) (word int, ok bool) {
 		return 0, false
 	}
 	for _, h := range sentence.hits {
-		if h.rule != s.index || h.exception > 0 || s.terms[h.term].weak {
+		if h.rule != s.index || h.exception != 0 || s.terms[h.term].weak {
 			continue
 		}
 		t := s.terms[h.term]
@@ -113,6 +113,8 @@ func (s *sentence) apologises() bool { return has(s.words(), apologies) && !has(
 
 // involves reports whether the sentence speaks of the reader, the writer's side, a day or a sum.
 func (s *sentence) involves() bool { return has(s.words(), personalWords) || s.dated() }
+
+func (s *sentence) isPersonal() bool { return s.involves() || has(s.words(), speakers) }
 
 // distinctive words seldom turn up unless they are what a sentence is about.
 func (t term) distinctive() bool { return !t.weak && !commonStems()[t.stem] && len(t.stem) > 2 }

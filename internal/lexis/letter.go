@@ -58,7 +58,7 @@ func (s *scale) standsOut(i int, near found) bool {
 	case s.inLetter(i) && several:
 		return true
 	case s.inLetter(i):
-		return (len(s.sentences) <= note || i == 0 || sentence.involves()) && !s.onlyByStem(i)
+		return (len(s.sentences) <= note || i == 0 || sentence.isPersonal()) && !s.onlyByStem(i)
 	case count(near.exact) >= 2:
 		return i == 0 || sentence.involves() || s.holds(i, term.distinctive) && count(s.in[i].exact) >= 2
 	}
@@ -69,7 +69,7 @@ func (s *scale) standsOut(i int, near found) bool {
 func (s *scale) onlyByStem(i int) bool {
 	sentence := &s.sentences[i]
 	return s.in[i].all != 0 && !slices.ContainsFunc(sentence.hits, func(h hit) bool {
-		if h.rule != s.index || h.exception > 0 {
+		if h.rule != s.index || h.exception != 0 {
 			return false
 		}
 		t := s.terms[h.term]

@@ -29,6 +29,9 @@ type use struct {
 	exact                 bool
 }
 
+// leftover stands in a use's exception for one of the rule's leftovers.
+const leftover = -1
+
 // Match is the best evidence that a thing holds for one order.
 type Match struct {
 	Order int
@@ -57,6 +60,9 @@ func NewWishMatcher(wishes []Wish) *Matcher {
 		m.rules = append(m.rules, rulesOf(order, wish)...)
 	}
 	for i, r := range m.rules {
+		for j, t := range r.leftovers {
+			m.index(t.stem, use{i, leftover, j, true})
+		}
 		for exception, terms := range slices.Concat([][]term{r.terms}, r.exceptions) {
 			for j, t := range terms {
 				for _, spelling := range t.spellings() {

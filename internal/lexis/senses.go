@@ -72,6 +72,8 @@ document paperwork: evidence
 login signin: sign_in log_in
 automatic auto automated: autoreply out_of_office
 car vehicle:
+taxi cab:
+business: company firm
 flat apartment:
 mum mom mother:
 dad father:

@@ -43,7 +43,7 @@ func endOfSentence(text string) int {
 		case '。', '！', '？':
 			return i + utf8.RuneLen(r)
 		case '.', '!', '?':
-			if i+1 < len(text) && text[i+1] <= ' ' && (r != '.' || !abbreviated(text[:i])) {
+			if i+1 < len(text) && text[i+1] <= ' ' && (r != '.' || !abbreviated(text[:i], text[i+1:])) {
 				return i + 1
 			}
 		case '\n':
@@ -58,9 +58,14 @@ func endOfSentence(text string) int {
 	return len(text)
 }
 
-func abbreviated(text string) bool {
-	tail := text[max(0, len(text)-6):]
-	return abbreviations.Has(strings.ToLower(tail[strings.LastIndexAny(tail, " \n(")+1:]))
+// abbreviated reports whether the full stop between two texts ends a word and not a sentence.
+func abbreviated(before, after string) bool {
+	tail := strings.ToLower(before[max(0, len(before)-6):])
+	if strings.HasSuffix(tail, "a.m") || strings.HasSuffix(tail, "p.m") {
+		_, next, _ := classAt(after, 1)
+		return unicode.IsLower(next)
+	}
+	return abbreviations.Has(tail[strings.LastIndexAny(tail, " \n(")+1:])
 }
 
 var abbreviations = NewSet("dr mr mrs ms prof st vs approx e.g i.e jan feb mar apr jun jul aug sep sept oct nov dec")

@@ -18,7 +18,7 @@ type term struct {
 	anchor, alone bool
 	// weak marks a word that news often leaves out, such as "client" or "time".
 	weak bool
-	// light marks a verb that means something only with its negation, as in "can't come".
+	// light marks a verb that means something only with its negation or particle: "can't come", "drops out".
 	light bool
 	// name marks a name or number; needed, one that picks out which flight or invoice is meant.
 	name, needed bool
@@ -66,6 +66,7 @@ var (
 	// A name after one of these is a detail that the news may leave out.
 	beforeDetail = NewSet("to for in at on with")
 	determiners  = NewSet("a an the my our any")
+	objects      = NewSet("me us their his her its out up off")
 	copulas      = NewSet("is are gets get been im am")
 	participle   = Pattern(`^\w{5,}(ed|wn|en)$`)
 	nounEnding   = Pattern(`(tion|sion|ery|eries|ment|al|ance|ure)s?$`)
@@ -103,6 +104,22 @@ func isEvent(w Word) bool {
 
 func isVerb(w Word) bool { return verbs.Has(w.Text) || isEvent(w) }
 
+// isVerbAt also takes an unknown word for a verb by its ending and its object, as in "pays a milestone".
+func isVerbAt(words []Word, i int) bool {
+	w := words[i]
+	if verbs.Has(w.Text) || i == 0 || determiners.Has(words[i-1].Text) {
+		return verbs.Has(w.Text) || isEvent(w) && i == 0
+	}
+	takesObject := i+1 < len(words) && (determiners.Has(words[i+1].Text) || objects.Has(words[i+1].Text))
+	return isEvent(w) || takesObject && Meaningful(w.Text) && strings.HasSuffix(w.Text, "s") && !w.Capital
+}
+
+func isContent(words []Word, i int) bool {
+	w := words[i].Text
+	_, date := dateWord(words, i)
+	return !date && Meaningful(w) && !fillers.Has(w) && !writing.Has(w) && !titles.Has(w)
+}
+
 func opensBranch(before, after []Word) bool {
 	if len(before) == 0 || len(after) == 0 || isEvent(before[len(before)-1]) && isEvent(after[0]) {
 		return false
@@ -120,9 +137,9 @@ func branchOf(clause string, words []Word, from, taken int) (terms []term) {
 		} else if i > 0 && strings.ContainsAny(gap(clause, words, i), ",/") {
 			joined = true
 		}
-		negated, verb = negated || IsNegation(w.Text), verb || verbs.Has(w.Text) || isEvent(w) && !determiners.Has(words[max(0, i-1)].Text)
+		negated, verb = negated || IsNegation(w.Text), verb || isVerbAt(words, i)
 		light := i > 0 && IsNegation(words[i-1].Text) && lightVerbs.Has(w.Text)
-		if _, date := dateWord(words, i); date || !Meaningful(w.Text) || fillers.Has(w.Text) && !light || writing.Has(w.Text) || titles.Has(w.Text) {
+		if !isContent(words, i) && !light {
 			continue
 		}
 		t := newTerm(clause, words, i)

@@ -7,10 +7,17 @@ import (
 
 // allowed applies what can rule a sentence out: the sum, the names, the exceptions and its tone.
 func (s *scale) allowed(i int) bool {
-	if s.amount != nil && !s.passes(i) && (s.passing < 0 || len(sums(s.sentences[i].words())) > 0) {
-		return false
+	return s.withinBound(i) && s.named(i) && !s.excepted(i) && !s.sentences[i].addressesAssistant() && !s.pitches(i)
+}
+
+// withinBound applies the order's sum. A sentence with no sum and many of the order's words
+// is about another of its alternatives, as in "is back in stock or drops below $100".
+func (s *scale) withinBound(i int) bool {
+	const manyWords = 3
+	if s.amount == nil || s.passes(i) {
+		return true
 	}
-	return s.named(i) && !s.excepted(i) && !s.sentences[i].addressesAssistant() && !s.pitches(i)
+	return len(sums(s.sentences[i].words())) == 0 && (s.passing >= 0 || s.alternatives && s.overlap(i).own >= manyWords)
 }
 
 // pitches spots a sales pitch. A word such as "sale" or "bonus" is one only if the title sells too.

@@ -43,7 +43,7 @@ func (f found) with(o found) found {
 
 func foundIn(hits []hit, index int, r *rule) (f found) {
 	for _, h := range hits {
-		if h.rule != index || h.exception > 0 {
+		if h.rule != index || h.exception != 0 {
 			continue
 		}
 		t := r.terms[h.term]
@@ -79,7 +79,7 @@ func (r *reading) weigh(index int, rule *rule) Match {
 		s.anywhere = s.anywhere.with(s.in[i])
 	}
 	best := Match{Order: rule.order}
-	if s.anywhere.all == 0 && len(rule.terms) > 0 {
+	if len(rule.terms) > 0 && s.from.all == 0 && !slices.ContainsFunc(r.sentences, s.isIn) {
 		return best
 	}
 	if rule.amount != nil {
@@ -97,7 +97,7 @@ func (r *reading) weigh(index int, rule *rule) Match {
 		}
 		best.Strength = max(best.Strength, strength)
 		if strength >= Clear {
-			best.closeness = max(best.closeness, strength+closenessPerWord*s.shared(i))
+			best.closeness = max(best.closeness, s.closeness(i, strength))
 		}
 		if merit := s.merit(i, strength); merit > bestMerit {
 			bestMerit, best.Sentence, best.At = merit, r.sentences[i].text, r.sentences[i].offset(word)
@@ -106,7 +106,14 @@ func (r *reading) weigh(index int, rule *rule) Match {
 	return best
 }
 
-const closenessPerWord = 2
+// closeness ranks the orders that a thing clearly matches, mostly by the words that each shares with it.
+func (s *scale) closeness(i, strength int) int {
+	weight := s.overlap(i).weight
+	if s.passes(i) {
+		weight += 3
+	}
+	return strength + 2*weight
+}
 
 // merit ranks sentences as notes: a clear one first, then one with figures, and the body before the title.
 func (s *scale) merit(i, strength int) int {
@@ -129,7 +136,7 @@ func (s *scale) merit(i, strength int) int {
 // strength grades sentence i, and says which of its words decided.
 func (s *scale) strength(i int) (strength, word int) {
 	here := s.in[i]
-	if here.all == 0 && i != s.passing && (i > 2 || s.from.all == 0) {
+	if !s.isIn(s.sentences[i]) && i != s.passing && (i > 2 || s.from.all == 0) {
 		return 0, 0
 	}
 	near := here.with(s.from).with(s.in[0]).with(s.in[max(i-1, 0)])
@@ -164,6 +171,11 @@ func (s *scale) strength(i int) (strength, word int) {
 
 func (r *reading) lengthPenalty() int { return min(1, len(r.sentences)-r.letter) }
 
+// isIn reports whether a sentence has any word of the rule.
+func (s *scale) isIn(sentence sentence) bool {
+	return slices.ContainsFunc(sentence.hits, func(h hit) bool { return h.rule == s.index && h.exception <= 0 })
+}
+
 func count(slots uint64) int { return bits.OnesCount64(slots) }
 
 // holds reports whether sentence i has one of the rule's own words of some sort.
@@ -177,7 +189,7 @@ func (s *scale) holds(i int, sort func(term) bool) bool {
 func (s *scale) states(i int, near found) (word int, ok, denied bool) {
 	topics := s.topics()
 	for _, h := range s.sentences[i].hits {
-		if h.rule != s.index || h.exception > 0 || !s.terms[h.term].anchor {
+		if h.rule != s.index || h.exception != 0 || !s.terms[h.term].anchor {
 			continue
 		}
 		switch t := s.terms[h.term]; {

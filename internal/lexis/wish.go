@@ -14,16 +14,20 @@ type Wish struct {
 
 // rule is one self-contained clause of an order.
 type rule struct {
-	order  int
-	terms  []term
-	awaits bool
+	order int
+	terms []term
+	// leftovers are the order's other words, which count only towards an echo.
+	leftovers []term
+	awaits    bool
 	// fromSender says that the order waits for someone to write.
 	fromSender bool
 	// anyMail says that it asks no more than that: "if the council contacts me".
 	anyMail bool
 	// negated says that it waits for something not to be so; hasDoer, that it names who does the event.
 	negated, hasDoer bool
-	amount           *threshold
+	// alternatives says that it has an "or".
+	alternatives bool
+	amount       *threshold
 	// exceptions are alternatives, each a list of terms that must all be present.
 	exceptions [][]term
 }
@@ -77,17 +81,21 @@ func plainVerb(idiom string) string {
 	return map[string]string{"up": "rises", "down": "drops or fails", "off": "cancelled", "out": "expires", "back": "delayed", "in": "signin"}[last]
 }
 
+// plainly rewords a clause so that its grammar is easier to read.
+func plainly(clause string) string {
+	clause = idioms().ReplaceAllStringFunc(urging().ReplaceAllString(clause, "does $3"), plainVerb)
+	return contacting().ReplaceAllString(arriving().ReplaceAllString(clause, "$1"), "writes")
+}
+
 func rulesOf(order int, wish Wish) []rule {
 	text := manner().ReplaceAllString(Subject(wish.Text), " ")
-	text = idioms().ReplaceAllStringFunc(urging().ReplaceAllString(text, "does $3"), plainVerb)
-	text = contacting().ReplaceAllString(arriving().ReplaceAllString(text, "$1"), "writes")
 	var exceptions [][]term
 	if wish.Awaits {
 		exceptions = append(exceptions, termsOf("automatic"))
 	}
 	if at := exceptionCue().FindStringIndex(text); at != nil && at[0] > 0 {
 		for _, alternative := range alternativeCue().Split(text[at[1]:], -1) {
-			if terms := termsOf(alternative); len(terms) > 0 {
+			if terms := termsOf(plainly(alternative)); len(terms) > 0 {
 				exceptions = append(exceptions, terms)
 			}
 		}
@@ -96,10 +104,14 @@ func rulesOf(order int, wish Wish) []rule {
 	var rules []rule
 	for _, clause := range clauseCue().Split(text, -1) {
 		r := rule{order: order, awaits: wish.Awaits, exceptions: exceptions}
-		r.amount, clause = cutThreshold(clause)
+		var wording string
+		r.amount, wording = cutThreshold(clause)
+		clause = plainly(wording)
 		r.terms = termsOf(clause)
+		r.leftovers = leftoversOf(wording, r.terms)
 		r.hasDoer = slices.ContainsFunc(r.terms, func(t term) bool { return t.doer })
 		for w := range Words(clause) {
+			r.alternatives = r.alternatives || w.Text == "or"
 			r.negated = r.negated || IsNegation(w.Text)
 			r.fromSender = r.fromSender || writing.Has(w.Text) || w.Text == "from" || w.Text == "back"
 			r.anyMail = writing.Has(w.Text) || r.anyMail && (!Meaningful(w.Text) || fillers.Has(w.Text))
