@@ -70,11 +70,15 @@ func sums(words []Word) (values []float64) {
 		if !w.IsNumber() {
 			continue
 		}
-		priced := i > 0 && currencies.Has(words[i-1].Text) || i+1 < len(words) && currencies.Has(words[i+1].Text)
+		next := words[min(i+1, len(words)-1)].Text
+		priced := i > 0 && currencies.Has(words[i-1].Text) || currencies.Has(next)
 		allowance := slices.ContainsFunc(words[max(0, i-3):i], func(w Word) bool { return beforeAllowance.Has(w.Text) })
-		if value, ok := Value(w.Text); ok && priced && !allowance {
-			if i+1 < len(words) && words[i+1].Text == "k" {
+		if value, ok := Value(w.Text); ok && !allowance && (priced || next == "cents" || next == "pence") {
+			switch next {
+			case "k":
 				value *= 1000
+			case "cents", "pence":
+				value /= 100
 			}
 			values = append(values, value)
 		}

@@ -32,9 +32,11 @@ func (s *sentence) restsOn(t term) bool {
 	case t.detail:
 		return false
 	case t.event:
-		return t.alone && t.definite() && (s.isPersonal() || t.distinctive())
+		return t.distinctive() && t.sense == nil || t.alone && t.definite() && (s.isPersonal() || t.distinctive())
+	case t.distinctive():
+		return t.anchor && t.predicate || (t.alone || t.object) && s.isPersonal()
 	}
-	return t.distinctive() && (t.alone && s.isPersonal() || t.anchor && t.predicate)
+	return t.infinitive && has(s.words(), speakers)
 }
 
 // affirms is [sentence.asserts] for any word of an order.

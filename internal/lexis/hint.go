@@ -13,6 +13,10 @@ func (s *scale) hints(i int) (word int, ok bool) {
 			continue
 		}
 		t := s.terms[h.term]
+		// A child's name turns up in mail about anything.
+		if t.name && !t.needed && s.overlap(i).own < 2 {
+			continue
+		}
 		enough := t.event && s.eventSuffices(sentence, t, h) || !t.event && h.exact && (sentence.isNews(t, h.word) || s.impliesEvent(i, t, h.word))
 		if enough && !sentence.supposes(h.word, sentence.clauseBefore(h.word)) {
 			return h.word, true
@@ -56,7 +60,7 @@ func (s *scale) impliesEvent(i int, t term, word int) bool {
 		return true
 	}
 	// There are too many ways to say that a thing is ready, or to ask for it, to wait for one of them.
-	if !s.waitsFor(term.definite) && !s.negated && !sentence.hedges() && sentence.involves() {
+	if !s.waitsFor(term.definite) && !s.negated && !sentence.hedges() && (sentence.involves() || count(s.in[i].exact) >= 2) {
 		return t.distinctive() && (t.central || t.rare()) && (has(sentence.words(), you) || count(s.anywhere.all) >= 2) || count(s.in[i].exact) >= 2
 	}
 	dropped := word > 0 && sentence.words()[word-1].Text == "no" && sentence.dated()

@@ -91,7 +91,7 @@ func (t term) spellings() []string {
 		stems = append(stems, stemPhrase(parts[1]+"_"+parts[2]))
 	}
 	// The stemmer parts "allergy" from "allergic", and "mistake" from "mistakenly".
-	const shortest = 6
+	const shortest = 5
 	for _, ending := range [...]string{"i", "en"} {
 		switch root, cut := strings.CutSuffix(t.stem, ending); {
 		case t.name || len(root) < shortest:

@@ -9,7 +9,7 @@ var (
 	saying = NewSet(`says say writes write reports sends send asks ask tells emails messages announces invites mentions wants offers
 		posts contacts replies requests warns flags gives issues schedules shares`)
 	// What follows one of these is the news itself: "invites me to an interview".
-	offeringVerbs = NewSet("asks ask asked wants invites invite invited requests offers offered sends files books schedules gives issues")
+	offeringVerbs = NewSet("complains asks ask asked wants invites invite invited requests offers offered sends files books schedules gives issues")
 	// What follows one of these only narrows what came before: "strikes at the airport".
 	narrowing = NewSet("in at on for of to from that which near")
 	places    = NewSet("in at near")

@@ -25,6 +25,7 @@ hold collect pickup: pick_up waiting_for ready_for
 decide: approved granted accepted refused rejected denied declined issued successful unsuccessful outcome
 approve accept: granted signed_off go_ahead successful confirmed pleased_to
 reject decline deny refuse: unsuccessful turned_down turn_you_down not_approved not_accepted not_successful regret failed
+	cannot_accept cant_accept unable_to_accept
 	not_to_move not_move_forward not_moving_forward not_be_moving not_to_proceed not_been_selected not_selected other_candidates
 dispute contest complain: disagree challenge object not_accept incorrect overcharged unhappy disappointed unacceptable
 raise increase rise hike: go_up put_up up_to up_by higher new_price new_rate new_rent will_cost change adjusted
@@ -40,8 +41,8 @@ mistake error discrepancy: incorrect wrong wrongly overpaid underpaid overcharge
 recall: withdrawn stop_using
 suspend freeze lock block: on_hold restricted disabled deactivated
 resign quit: my_notice last_day stepping_down
-ask request need want require: can_we could_we can_i could_i may_i can_you could_you would_you will_you please must missing would_like id_like wed_like
-invite: invitation join_us like_to
+ask request need want require: be_possible can_we could_we can_i could_i may_i can_you could_you would_you will_you please must missing would_like id_like wed_like
+invite: invitation join_us like_to will_you would_you
 vacate: move_out give_notice my_notice our_notice months_notice month_notice days_notice weeks_notice
 confirm: booked all_set
 suspicious unusual fraud: unauthorised unauthorized unrecognised unrecognized new_device`

@@ -50,7 +50,7 @@ func (t term) isTopic() bool { return !t.event && !t.weak }
 
 var (
 	fillers = NewSet(`someone somebody anyone anybody everything all thing things stuff news happen happens happened matter matters
-		goes go going comes come gives give makes make puts lets says say said mention mentions mentioned mentioning related
+		goes go going comes come gives give makes make puts lets says say said tells places mention mentions mentioned mentioning related
 		concerning involving look looks like out up off back normally usually really actually single more other still yet again
 		through until till before after next only even know thanks thank hey hi ok okay soon shows show reports else calls turns one leads sure kind sort am pm st nd rd th`)
 	weakWords = NewSet(`staff employee employees carer carers company companies recruiter recruiters patient patients

@@ -112,7 +112,7 @@ func (s *scale) closeness(i, strength int) int {
 	if s.passes(i) {
 		weight += 3
 	}
-	return strength + 2*weight
+	return strength + weight
 }
 
 // merit ranks sentences as notes: a clear one first, then one with figures, and the body before the title.
@@ -204,7 +204,7 @@ func (s *scale) states(i int, near found) (word int, ok, denied bool) {
 	case denied:
 		return 0, false, true
 	case s.passes(i):
-		return 0, topics == 0 && len(s.terms) == 0 || near.all&topics != 0, false
+		return 0, topics == 0 && (len(s.terms) == 0 || s.in[i].all != 0) || near.all&topics != 0, false
 	case (s.anyMail && s.from.exact != 0 || s.from.all != 0 && topics&^s.from.all == 0) &&
 		!slices.ContainsFunc(s.terms, func(t term) bool { return t.event }):
 		return 0, s.sentences[i].text != "" || len(s.sentences) == 1, false

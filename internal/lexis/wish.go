@@ -47,8 +47,10 @@ var (
 	// A document arrives by being in the mail, which need not say so.
 	arriving = Pattern(`(?i)\b((invoice|bill|e?-?mail|message|letter|statement|receipt|reply|payslip|contract|offer|result|report|
 		newsletter|ticket|anything|something)s?\b[^,;]*?) (arrives?|arrived|lands?)\b`)
-	contacting = Pattern(`(?i)\b((call|ring|phone|text|update)(s|ed)? (me|us)|(gets?|comes?) back to (me|us))\b`)
-	idioms     = Pattern(`(?i)\b((go|goes|going|gone|put|puts) up|(go|goes|going|comes?) down|(is|are) down|offline|(back )?in stock|
+	puttingUp     = Pattern(`(?i)\bput(?:s|ting)? ((?:\w+ ){1,2})up\b`)
+	fromThePerson = Pattern(`(?i)\bfrom (me|us)\b`)
+	contacting    = Pattern(`(?i)\b((call|ring|phone|text|update)(s|ed)? (me|us)|(gets?|comes?) back to (me|us))\b`)
+	idioms        = Pattern(`(?i)\b((go|goes|going|gone|put|puts) up|(go|goes|going|comes?) down|(is|are) down|offline|(back )?in stock|
 		called off|holds?.up|held up|(comes?|came) in\b|runs? out( of)?|pick(ed)? up|pushed back|turn(s|ed)? (me |us |it )?down|mov(e|es|ing) out|(gives?|hands? in) (their |his |her )?notice|out of stock|sells? out|sold out|
 		signs? in|logs? in|(at|on|to|in) a different)\b`)
 )
@@ -83,6 +85,7 @@ func plainVerb(idiom string) string {
 
 // plainly rewords a clause so that its grammar is easier to read.
 func plainly(clause string) string {
+	clause = puttingUp().ReplaceAllString(clause, "raises $1")
 	clause = idioms().ReplaceAllStringFunc(urging().ReplaceAllString(clause, "does $3"), plainVerb)
 	return contacting().ReplaceAllString(arriving().ReplaceAllString(clause, "$1"), "writes")
 }
@@ -113,7 +116,7 @@ func rulesOf(order int, wish Wish) []rule {
 		for w := range Words(clause) {
 			r.alternatives = r.alternatives || w.Text == "or"
 			r.negated = r.negated || IsNegation(w.Text)
-			r.fromSender = r.fromSender || writing.Has(w.Text) || w.Text == "from" || w.Text == "back"
+			r.fromSender = r.fromSender || writing.Has(w.Text) || w.Text == "back" || w.Text == "from" && !fromThePerson().MatchString(clause)
 			r.anyMail = writing.Has(w.Text) || r.anyMail && (!Meaningful(w.Text) || fillers.Has(w.Text))
 		}
 		if r.awaits && r.fromSender && len(r.terms) == 1 && r.terms[0].bare {
