@@ -1,6 +1,8 @@
 package htmltext
 
-// attributes are those of a tag that bear on its text, with their entities as written.
+import "html"
+
+// attributes are those of a tag that bear on its text. value, which is seldom needed, keeps its entities.
 type attributes struct {
 	style, class, id, kind, alt, media string
 	color, background                  string
@@ -9,9 +11,6 @@ type attributes struct {
 }
 
 func (a *attributes) set(name []byte, value string) {
-	if n := len(value); n >= 2 && (value[0] == '"' || value[0] == '\'') {
-		value = value[1 : n-1]
-	}
 	var field *string
 	switch string(name) {
 	case "style":
@@ -43,6 +42,6 @@ func (a *attributes) set(name []byte, value string) {
 	}
 	// Of two attributes with one name, a browser takes the first.
 	if field != nil && *field == "" {
-		*field = value
+		*field = html.UnescapeString(value)
 	}
 }

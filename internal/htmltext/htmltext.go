@@ -57,10 +57,10 @@ func render(source string, rules *sheet) *renderer {
 		case lex.StartTagToken:
 			var attrs attributes
 			if selfClosing, ok := r.tokens.attributes(&attrs); ok {
-				r.start(r.open.kinds.of(tagName(token[len("<"):])), &attrs, selfClosing)
+				r.start(r.open.kinds.of(token), &attrs, selfClosing)
 			}
 		case lex.EndTagToken:
-			r.end(r.open.kinds.of(tagName(token[len("</"):])))
+			r.end(r.open.kinds.of(token))
 		default:
 		}
 	}
@@ -93,7 +93,7 @@ func (r *renderer) start(k *kind, attrs *attributes, selfClosing bool) {
 		r.out.separate(k.gap)
 	}
 	if k.tag == atom.Img && e.look.visible() && saysSomething(attrs.alt) {
-		r.out.write(html.UnescapeString(attrs.alt), &e.look)
+		r.out.write(attrs.alt, &e.look)
 		r.out.separate(space)
 	}
 	if selfClosing || k.void || len(r.open.elements) > maxDepth {
@@ -104,7 +104,7 @@ func (r *renderer) start(k *kind, attrs *attributes, selfClosing bool) {
 // consumeRaw takes the content of an element that holds no visible text.
 func (r *renderer) consumeRaw(tag atom.Atom, attrs *attributes) bool {
 	switch tag {
-	case atom.Style, atom.Script, atom.Title, atom.Iframe:
+	case atom.Style, atom.Script, atom.Title, atom.Iframe, atom.Noembed, atom.Noframes:
 	default:
 		return false
 	}

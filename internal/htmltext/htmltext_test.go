@@ -19,13 +19,17 @@ var pages = map[string]string{
 	"<a href='https://t.example/1'>a\u200bb</a> <s>9:00</s> 10:00":           "ab ~~9:00~~ 10:00",
 	`a<blockquote type=cite>b<br>c</blockquote><blockquote>d</blockquote>`:   "a\n> b\n> c\nd",
 
-	`<svg><text>a</text><p>b`:                                     "a\nb",
-	`<XML hidden>x</xml>a <math>"</math> b`:                       `a " b`,
-	`<!-->a<!--->b<![CDATA[x]]>c<![if x]>d<!-- x -->`:             "abcd",
-	`<title/>a<script/>b<style></style>c<TITLE></title>d`:         "abcd",
-	`<noscript><b>a</b></noscript><noframes><p>x</noframes>b`:     "ab",
-	`<DIV hidden>x</div class=y>a<br/ >b<p class="never closed>x`: "a\nb",
-	`<p style='color:&#35;fff'>x</p><img alt="a &amp; b">`:        "a & b",
+	`<svg><text>a</text><p>b`:                                         "a\nb",
+	`<XML hidden>x</xml>a <math>"</math> b`:                           `a " b`,
+	`<!-->a<!--->b<![CDATA[x]]>c<![if x]>d<!-- x -->`:                 "abcd",
+	`<title/>a<script/>b<style></style>c<TITLE></title>d`:             "abcd",
+	`<noscript><b>a</b></noscript><noframes><p>x</noframes>b`:         "ab",
+	`<DIV hidden>x</div class=y>a<br/ >b<p class="never closed>x`:     "a\nb",
+	`<noembed><table></noembed>a<p><noframes><p>x</p></NOFRAMES >b`:   "a\nb",
+	`<div/style="display:none">x</div><div class="c"/hidden>x</div>a`: "a",
+	`<td ="x>a</td><td title="x">b`:                                   "a b",
+	`<style>.h{display:none}</style><p class="h&#32;i">x</p>a`:        "a",
+	`<p style='color:&#35;fff'>x</p><img alt="a &amp; b">`:            "a & b",
 }
 
 func TestText(t *testing.T) {

@@ -1,7 +1,6 @@
 package htmltext
 
 import (
-	"html"
 	"strconv"
 	"strings"
 
@@ -41,7 +40,7 @@ func (l *look) enter(tag atom.Atom, a *attributes, rules *sheet) {
 	}
 	b := box{undisplayed: a.hidden || rules.hides(a)}
 	if a.style != "" {
-		l.applyStyle(html.UnescapeString(a.style), &b)
+		l.applyStyle(a.style, &b)
 	}
 	if a.backgroundImage || b.picture {
 		l.background = unknown
@@ -51,7 +50,7 @@ func (l *look) enter(tag atom.Atom, a *attributes, rules *sheet) {
 
 func (l *look) applyTag(tag atom.Atom, a *attributes) {
 	switch tag {
-	case atom.Template, atom.Noembed, atom.Noframes:
+	case atom.Template:
 		l.removed = true
 	case atom.Pre:
 		l.preformatted = true

@@ -28,6 +28,9 @@ func transferReader(name string, r io.Reader) io.Reader {
 // decodeTransfer decodes a whole part. Where the decoder gives up, as at a footer that
 // a mailing list put after base64, it goes line by line so that the rest is not lost.
 func decodeTransfer(raw []byte, name string) []byte {
+	if strings.Contains(name, "uue") {
+		return decodeUU(raw)
+	}
 	if name != "base64" && name != "quoted-printable" {
 		return raw
 	}
@@ -77,6 +80,9 @@ func decodeCharset(data []byte, label string) string {
 	if strings.HasSuffix(label, "utf-7") {
 		return decodeUTF7(data)
 	}
+	if strings.HasSuffix(label, "2022-kr") {
+		data, label = asEUCKR(data), "euc-kr"
+	}
 	sevenBit := bytes.IndexByte(data, 0x1b) >= 0 || strings.HasPrefix(label, "hz") ||
 		strings.HasPrefix(label, "utf-16") && bytes.IndexByte(data, 0) >= 0
 	if !sevenBit && utf8.Valid(data) {
@@ -110,24 +116,4 @@ func lookUp(label string, data []byte) encoding.Encoding {
 	}
 	e, _, _ := charset.DetermineEncoding(data, "")
 	return e
-}
-
-// decodeUTF7 reads RFC 2152, which Exchange uses in delivery reports and x/text lacks.
-func decodeUTF7(data []byte) string {
-	var out strings.Builder
-	utf16 := unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	for len(data) > 0 {
-		direct, shifted, found := bytes.Cut(data, []byte("+"))
-		out.Write(direct)
-		data = bytes.TrimLeftFunc(shifted, func(r rune) bool { return r == '+' || r == '/' || r < utf8.RuneSelf && isAlphanumeric(byte(r)) })
-		if run := shifted[:len(shifted)-len(data)]; len(run) > 0 {
-			units, _ := base64.RawStdEncoding.AppendDecode(nil, run)
-			text, _ := utf16.Bytes(units[:len(units)&^1])
-			out.Write(text)
-		} else if found {
-			out.WriteByte('+')
-		}
-		data = bytes.TrimPrefix(data, []byte("-"))
-	}
-	return out.String()
 }

@@ -34,6 +34,7 @@ func extremes() (readable, tooDeep map[string]string) {
 			"huge text":           "Subject: a\n\nGate 4\n" + strings.Repeat("word\n", size/5),
 			"huge html":           page + "Gate 4" + strings.Repeat("<p>some words</p>", size/17),
 			"many attributes":     page + "<p" + attributes(size/100) + ">" + strings.Repeat("<br a>", size/100) + "Gate 4",
+			"odd tags":            page + "Gate 4" + strings.Repeat("<title/x><svg>\x00</title><p ='", size/200),
 			"deep html":           page + strings.Repeat("<div>", 1000) + "Gate 4",
 		}, map[string]string{
 			"closed": nested(true), "unclosed": nested(false),

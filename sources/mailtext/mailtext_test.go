@@ -42,6 +42,8 @@ func texts() map[string][2]string {
 		"invitation":       {invite, "[Cancelled event: Review; starts Tue 5 Jan 2027 09:00]"},
 		"automatic":        {"Auto-Submitted: auto-replied\n\nAway", "[Automatic reply]\nAway"},
 		"utf-7":            {"Content-Type: text/plain; charset=utf-7\n\nCaf+AOk- 1+-1", "Café 1+1"},
+		"iso-2022-kr":      {"Content-Type: text/plain; charset=ISO-2022-KR\n\n\x1b$)C\x0eGW0xFm Ck<R\x0f 402", "항공편 취소 402"},
+		"uuencode":         {"Content-Transfer-Encoding: x-uuencode\n\nbegin 644 a.txt\n+1V%T92`T(&YO=R$`\n`\nend\n", "Gate 4 now!"},
 		"bad base64":       {"Content-Transfer-Encoding: base64\n\nR2F0ZSA0\nList footer!", "Gate 4\nList footer!"},
 		"no boundary":      {"Content-Type: multipart/mixed; boundary=b\n\nGate 4\n", "Gate 4"},
 		"json-ld": {page + `<script type="application/ld+json">{"@type":"FlightReservation","reservationStatus":"http://schema.org/ReservationCancelled"}</script>`,
