@@ -52,6 +52,8 @@ func (l *lexer) prepare() (name string) {
 			coming[2] = ' '
 		}
 		return ""
+	case rest[1]|0x20 < 'a' || rest[1]|0x20 > 'z':
+		return ""
 	}
 	name = tagName(rest[len("<"):])
 	if end := len("<") + len(name); strings.HasPrefix(rest[end:], "/") && !strings.HasPrefix(rest[end:], "/>") {
