@@ -11,12 +11,15 @@ import (
 	"github.com/checkins/checkins/sources"
 )
 
-// Gist is what a thing said, as hashes. It holds no text, and is at most about 2 kB of JSON.
+// Gist is what a thing said, as hashes. It holds no text, and is at most about 2.5 kB of JSON.
 // The zero Gist neither repeats nor is repeated.
 type Gist struct {
 	// Facts are the current times, dates, sums, codes and kinds of change; Old, those that it supersedes.
 	Facts hashes `json:"facts,omitempty"`
 	Old   hashes `json:"old,omitempty"`
+	// Ties join a kind of change or a role to the value that it is said of. Untied are those that it could have made.
+	Ties   hashes `json:"ties,omitempty"`
+	Untied hashes `json:"untied,omitempty"`
 	// Needs are the words that earlier news must have had for this to add nothing.
 	Needs hashes `json:"needs,omitempty"`
 	// Words are its other stems, and facts that it implies, such as the weekday of a date.
@@ -28,16 +31,21 @@ type Gist struct {
 	Reach int64 `json:"reach,omitempty"`
 }
 
-// How many hashes a gist keeps. A thing with more facts or needs than fit is always news.
-const maxFacts, maxNeeds, maxWords = 48, 96, 192
+// How many hashes a gist keeps. A thing with more facts, ties or needs than fit is always news.
+const maxFacts, maxTies, maxNeeds, maxWords = 48, 16, 96, 192
 
 // Of returns the gist of a thing, leaving out quoted history. The judge's note may be
 // anything: only its words that are in the thing count, to show which part was the news.
 func Of(t sources.Thing, note string) Gist {
 	r := read(t, note)
+	if len(r.ties) > maxTies || len(r.untied) > maxFacts {
+		return Gist{}
+	}
 	return Gist{
 		Facts:    hashesOf(r.facts, maxFacts),
 		Old:      hashesOf(r.old, maxFacts),
+		Ties:     hashesOf(r.ties, maxTies),
+		Untied:   hashesOf(r.untied, maxFacts),
 		Needs:    hashesOf(r.needs, maxNeeds),
 		Words:    hashesOf(slices.Concat(r.implied, r.words), maxWords),
 		Restates: r.restates() && !t.Cut && len(r.facts) <= maxFacts && len(r.old) <= maxFacts && len(r.needs) <= maxNeeds,
@@ -49,6 +57,9 @@ func Of(t sources.Thing, note string) Gist {
 // Repeats reports whether g adds nothing to the earlier news.
 func (g Gist) Repeats(earlier Gist) bool {
 	if !g.Restates || len(earlier.Words) == 0 || earlier.Day > 0 && g.Day-earlier.Day > g.Reach {
+		return false
+	}
+	if slices.ContainsFunc(g.Ties.list(), earlier.Untied.has) {
 		return false
 	}
 	for _, fact := range g.Facts.list() {

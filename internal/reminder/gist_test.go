@@ -115,6 +115,23 @@ Appointment moved | Nora's appointment has been moved to October 23 at 3:40 p.m.
 = Reminder | Reminder: Nora's appointment is on Oct 23rd at 15:40.
 + Reminder | Reminder: Mateo's appointment has been moved to October 23 at 3:40 p.m.
 + Appointment moved | Mateo's appointment has been moved to October 23 at 3:40 p.m.
+Flight | NW 402 on 4 March is cancelled. We have rebooked you on NW 404 on 5 March.
++ Flight | NW 404 on 5 March is cancelled.
++ Flight | Reminder: your flight on 5 March is cancelled.
+= Flight | Reminder: NW 402 on 4 March is cancelled.
+Flight | NW 402 now leaves at 14:05. If it is cancelled you get a refund.
++ Flight | NW 402 is cancelled.
+= Flight | Reminder: NW 402 now leaves at 14:05. If it is cancelled you get a refund.
+Flight | NW 402 now leaves at 14:05 and may be cancelled.
++ Flight | NW 402 is cancelled.
+Flight | NW 402 now leaves at 14:05 and arrives at 16:00.
++ Flight | NW 402 now leaves at 16:00.
+= Flight | Reminder: NW 402 departs at 14:05.
+Parcel | Parcel 1Z99912345 has shipped and will be delivered on 4 March.
++ Parcel | Parcel 1Z99912345 was delivered on 4 March.
+= Parcel | Reminder: parcel 1Z99912345 will be delivered on 4 March.
+School | School will be closed on Monday.
+= School | Reminder: school is closed on Monday.
 Practice | Practice on Thursday starts at 4:30 instead of 5:30.
 = Practice | Reminder: practice is at 4:30 this Thursday.
 `
@@ -128,7 +145,7 @@ func thing(line string, at time.Time) sources.Thing {
 func stored(t *testing.T, g reminder.Gist) (back reminder.Gist) {
 	data, err := json.Marshal(g)
 	require.NoError(t, err)
-	require.Less(t, len(data), 2500)
+	require.Less(t, len(data), 3000)
 	require.NoError(t, json.Unmarshal(data, &back))
 	return back
 }

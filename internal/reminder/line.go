@@ -50,15 +50,29 @@ var (
 		soon shortly passenger customer traveller traveler later like make sure mind keep remembering
 		itinerary email message courtesy second last plan plans accordingly regarding safe travels regards best latest current currently details
 		effective going sent shared received earlier recent recently attention automated automatic reference`)
-	polite = lexis.NewSet("patience understanding cooperation business custom continued loyalty support help preferences account inbox")
+	supposing  = lexis.NewSet("if unless")
+	foreseeing = lexis.NewSet("will would may might could should to")
+	polite     = lexis.NewSet("patience understanding cooperation business custom continued loyalty support help preferences account inbox")
 )
+
+// wordKind names what several words all say.
+type wordKind struct {
+	name  string
+	words lexis.Set
+}
+
+func kindOf(word string, among []wordKind) (string, bool) {
+	for _, kind := range among {
+		if kind.words.Has(word) {
+			return kind.name, true
+		}
+	}
+	return "", false
+}
 
 // kinds gives the kinds of change by their words. All changes of time or place are one kind,
 // since their facts tell them apart.
-var kinds = []struct {
-	name  string
-	words lexis.Set
-}{
+var kinds = []wordKind{
 	{"moved", lexis.NewSet("change changed changes moved rescheduled delay delayed revised postponed retimed instead")},
 	{"cancelled", lexis.NewSet("cancel cancelled canceled cancellation annulliert annule cancelado scrapped")},
 	{"diverted", lexis.NewSet("diverted rerouted relocated")},
@@ -115,8 +129,9 @@ func (l line) onlyPolite() bool {
 
 // readWords finds the stems, names and kinds of change outside the values.
 func (l *line) readWords() {
-	values, negatedUntil := l.values, -1
+	values, negatedUntil, supposed := l.values, -1, false
 	for i, w := range l.words {
+		supposed = supposed && !strings.Contains(l.gap(i-1), ",") || supposing.Has(w.Text)
 		for len(values) > 0 && values[0].to <= i {
 			values = values[1:]
 		}
@@ -130,7 +145,10 @@ func (l *line) readWords() {
 		if i <= negatedUntil {
 			sign = "not "
 		}
-		l.readKind(w.Text, sign)
+		if supposed {
+			sign = "if " + sign
+		}
+		l.readKind(i, sign)
 		if lexis.Meaningful(w.Text) && (!rewording.Has(w.Text) || i <= negatedUntil) {
 			stem := strings.TrimPrefix(sign, "is ") + lexis.Stem(w.Text)
 			l.stems = append(l.stems, stem)
@@ -141,17 +159,24 @@ func (l *line) readWords() {
 	}
 }
 
-func (l *line) readKind(word, sign string) {
+func (l *line) readKind(i int, sign string) {
+	word := l.word(i)
 	l.changes = l.changes || (word == "now" || word == "new") && len(l.values) > 0
-	for _, kind := range kinds {
-		switch {
-		case !kind.words.Has(word):
-		case sign+kind.name == "is moved" && len(l.values) > 0:
-			l.changes = true
-		default:
-			l.kinds = append(l.kinds, sign+kind.name)
-		}
+	kind, ok := kindOf(word, kinds)
+	switch dated := len(l.values) > 0; {
+	case !ok:
+	case sign+kind == "is moved" && dated:
+		l.changes = true
+	// What "will be delivered" is news again when it is, but a closure with its day is as good as made.
+	case (kind != "closed" || !dated) && (foreseeing.Has(l.word(i-2)) || foreseeing.Has(l.word(i-3))) && l.isAfterBe(i):
+		l.kinds = append(l.kinds, "yet to be "+sign+kind)
+	default:
+		l.kinds = append(l.kinds, sign+kind)
 	}
+}
+
+func (l line) isAfterBe(i int) bool {
+	return l.word(i-1) == "be" || l.word(i-2) == "be"
 }
 
 // isNoted reports whether the judge's note is about this sentence.

@@ -10,6 +10,7 @@ import (
 // reading is a gist before it is hashed.
 type reading struct {
 	facts, old, implied, needs, words []string
+	ties, untied                      []string
 	// cue says that the thing calls itself a reminder.
 	cue bool
 	// changes says that it reports a change of time or place.
@@ -28,6 +29,7 @@ func read(t sources.Thing, note string) reading {
 		r.words = append(append(r.words, l.kinds...), l.stems...)
 	}
 	r.collectFacts(lines)
+	r.collectTies(lines)
 	r.collectNeeds(lines, lexis.Stems(note))
 	sender := lexis.Stems(t.From)
 	r.words = slices.Concat(r.needs, sender, r.words)

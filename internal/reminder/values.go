@@ -35,6 +35,9 @@ type value struct {
 
 func (v value) key() string { return string(v.sort) + " " + v.text }
 
+// has reports whether a value's key is of this sort.
+func (s sort) has(key string) bool { return strings.HasPrefix(key, string(s)+" ") }
+
 // phrase is one sentence, with when it arrived.
 type phrase struct {
 	text  string
