@@ -3,15 +3,13 @@
 package reminder
 
 import (
-	"encoding/binary"
-	"hash/fnv"
 	"slices"
 	"time"
 
 	"github.com/checkins/checkins/sources"
 )
 
-// Gist is what a thing said, as hashes. It holds no text, and is at most about 2.5 kB of JSON.
+// Gist is what a thing said, as hashes. It holds no text, and is at most about 4 kB of JSON.
 // The zero Gist neither repeats nor is repeated.
 type Gist struct {
 	// Facts are the current times, dates, sums, codes and kinds of change; Old, those that it supersedes.
@@ -24,6 +22,9 @@ type Gist struct {
 	Needs hashes `json:"needs,omitempty"`
 	// Words are its other stems, and facts that it implies, such as the weekday of a date.
 	Words hashes `json:"words,omitempty"`
+	// Wording is what it says, in order. Statements are the sentences that earlier news must have said.
+	Wording    hashes `json:"wording,omitempty"`
+	Statements hashes `json:"statements,omitempty"`
 	// Restates says that the thing is tied to one event closely enough to be a reminder of it.
 	Restates bool `json:"restates,omitempty"`
 	// Day is when it came, in days since 1970. Reach is how many days back the news that it repeats can be.
@@ -41,16 +42,19 @@ func Of(t sources.Thing, note string) Gist {
 	if len(r.ties) > maxTies || len(r.untied) > maxFacts {
 		return Gist{}
 	}
+	fits := len(r.facts) <= maxFacts && len(r.old) <= maxFacts && len(r.needs) <= maxNeeds && len(r.statements) <= maxWording
 	return Gist{
-		Facts:    hashesOf(r.facts, maxFacts),
-		Old:      hashesOf(r.old, maxFacts),
-		Ties:     hashesOf(r.ties, maxTies),
-		Untied:   hashesOf(r.untied, maxFacts),
-		Needs:    hashesOf(r.needs, maxNeeds),
-		Words:    hashesOf(slices.Concat(r.implied, r.words), maxWords),
-		Restates: r.restates() && !t.Cut && len(r.facts) <= maxFacts && len(r.old) <= maxFacts && len(r.needs) <= maxNeeds,
-		Day:      max(0, t.At.Unix()) / int64(24*time.Hour/time.Second),
-		Reach:    r.reach(),
+		Facts:      hashesOf(r.facts, maxFacts),
+		Old:        hashesOf(r.old, maxFacts),
+		Ties:       hashesOf(r.ties, maxTies),
+		Untied:     hashesOf(r.untied, maxFacts),
+		Needs:      hashesOf(r.needs, maxNeeds),
+		Words:      hashesOf(slices.Concat(r.implied, r.words), maxWords),
+		Wording:    inOrder(r.wording, maxWording),
+		Statements: inOrder(r.statements, maxWording),
+		Restates:   r.restates() && !t.Cut && fits,
+		Day:        max(0, t.At.Unix()) / int64(24*time.Hour/time.Second),
+		Reach:      r.reach(),
 	}
 }
 
@@ -59,7 +63,7 @@ func (g Gist) Repeats(earlier Gist) bool {
 	if !g.Restates || len(earlier.Words) == 0 || earlier.Day > 0 && g.Day-earlier.Day > g.Reach {
 		return false
 	}
-	if slices.ContainsFunc(g.Ties.list(), earlier.Untied.has) {
+	if slices.ContainsFunc(g.Ties.list(), earlier.Untied.has) || !follows(g.Statements, earlier.Wording) {
 		return false
 	}
 	for _, fact := range g.Facts.list() {
@@ -73,37 +77,4 @@ func (g Gist) Repeats(earlier Gist) bool {
 		}
 	}
 	return !slices.ContainsFunc(g.Needs.list(), func(word uint32) bool { return !earlier.Words.has(word) })
-}
-
-// hashes is a packed list of 32-bit hashes, which JSON writes as one short string.
-type hashes []byte
-
-func hashesOf(items []string, limit int) (packed hashes) {
-	for _, item := range items {
-		if len(packed) == 4*limit {
-			break
-		}
-		h := fnv.New32a()
-		h.Write([]byte(item))
-		if !packed.has(h.Sum32()) {
-			packed = h.Sum(packed)
-		}
-	}
-	return packed
-}
-
-func (h hashes) list() (list []uint32) {
-	for ; len(h) >= 4; h = h[4:] {
-		list = append(list, binary.BigEndian.Uint32(h))
-	}
-	return list
-}
-
-func (h hashes) has(hash uint32) bool {
-	for ; len(h) >= 4; h = h[4:] {
-		if binary.BigEndian.Uint32(h) == hash {
-			return true
-		}
-	}
-	return false
 }

@@ -17,6 +17,10 @@ type line struct {
 	// owned are those that name a thing of the reader's, which even a courtesy may bring news of.
 	owned []string
 	kinds []string
+	// wording is its values and all its meaningful words, in order.
+	wording []string
+	// hasStatus marks a word that a reminder may bring, but that is news without one.
+	hasStatus bool
 	// courtesy marks thanks, apologies and standing advice; raises, a request or a further matter.
 	courtesy, raises bool
 	// cue marks a word such as "reminder"; changes, a change of time or place.
@@ -50,45 +54,10 @@ var (
 		soon shortly passenger customer traveller traveler later like make sure mind keep remembering
 		itinerary email message courtesy second last plan plans accordingly regarding safe travels regards best latest current currently details
 		effective going sent shared received earlier recent recently attention automated automatic reference`)
-	supposing  = lexis.NewSet("if unless")
-	foreseeing = lexis.NewSet("will would may might could should to")
-	polite     = lexis.NewSet("patience understanding cooperation business custom continued loyalty support help preferences account inbox")
+	statuses  = lexis.NewSet("ready held sent due pay payment collect collection waiting confirm later earlier off again back received")
+	supposing = lexis.NewSet("if unless")
+	polite    = lexis.NewSet("patience understanding cooperation business custom continued loyalty support help preferences account inbox")
 )
-
-// wordKind names what several words all say.
-type wordKind struct {
-	name  string
-	words lexis.Set
-}
-
-func kindOf(word string, among []wordKind) (string, bool) {
-	for _, kind := range among {
-		if kind.words.Has(word) {
-			return kind.name, true
-		}
-	}
-	return "", false
-}
-
-// kinds gives the kinds of change by their words. All changes of time or place are one kind,
-// since their facts tell them apart.
-var kinds = []wordKind{
-	{"moved", lexis.NewSet("change changed changes moved rescheduled delay delayed revised postponed retimed instead")},
-	{"cancelled", lexis.NewSet("cancel cancelled canceled cancellation annulliert annule cancelado scrapped")},
-	{"diverted", lexis.NewSet("diverted rerouted relocated")},
-	{"rebooked", lexis.NewSet("rebooked overbooked downgraded upgraded")},
-	{"restored", lexis.NewSet("reinstated restored resumed reopened resolved reverted")},
-	{"further", lexis.NewSet("further indefinitely another")},
-	{"closed", lexis.NewSet("closed suspended blocked disconnected terminated expired")},
-	{"shipped", lexis.NewSet("shipped dispatched")},
-	{"delivered", lexis.NewSet("delivered arrived landed")},
-	{"boarding", lexis.NewSet("boarding")},
-	{"lost", lexis.NewSet("lost damaged stolen missing returned")},
-	{"failed", lexis.NewSet("failed declined rejected refused denied bounced")},
-	{"approved", lexis.NewSet("approved accepted granted")},
-	{"refunded", lexis.NewSet("refund refunded")},
-	{"overdue", lexis.NewSet("overdue")},
-}
 
 // readLines reads a sentence, and apart from it any afterthought, which may be news of its own.
 func readLines(sentence string, at time.Time) []line {
@@ -109,6 +78,11 @@ func readLine(text string, at time.Time) line {
 	l := line{phrase: phrase{text: text, words: slices.Collect(lexis.Words(text)), at: at}, cue: cues().MatchString(plain)}
 	l.values, l.kinds = l.phrase.values(), turns().FindAllString(plain, -1)
 	l.readWords()
+	if strings.HasSuffix(text, "?") {
+		for i := range l.wording {
+			l.wording[i] += "?"
+		}
+	}
 	l.markOld(l.values, l.changes)
 	l.raises = l.raises || requests().MatchString(softRequests().ReplaceAllString(plain, "")) || strings.HasSuffix(text, "?")
 	if l.courtesy = l.onlyPolite() && courtesies().MatchString(plain); l.courtesy {
@@ -136,48 +110,48 @@ func (l *line) readWords() {
 			values = values[1:]
 		}
 		if len(values) > 0 && values[0].from <= i {
+			if values[0].from == i {
+				l.wording = append(l.wording, values[0].key())
+			}
 			continue
 		}
 		if lexis.IsNegation(w.Text) && l.word(i+1) != "forget" && (len(values) == 0 || values[0].from != i+1) {
 			negatedUntil, l.raises = i+3, true
 		}
-		sign := "is "
+		sign := ""
 		if i <= negatedUntil {
 			sign = "not "
 		}
-		if supposed {
+		if supposed || l.offers(i) {
 			sign = "if " + sign
 		}
-		l.readKind(i, sign)
-		if lexis.Meaningful(w.Text) && (!rewording.Has(w.Text) || i <= negatedUntil) {
-			stem := strings.TrimPrefix(sign, "is ") + lexis.Stem(w.Text)
-			l.stems = append(l.stems, stem)
-			if l.word(i-1) == "your" && !polite.Has(w.Text) {
-				l.owned = append(l.owned, stem)
-			}
+		l.readKind(i, sign, len(values) > 0)
+		l.readStem(i, sign)
+	}
+}
+
+func (l *line) readStem(i int, sign string) {
+	word := l.word(i)
+	if !lexis.Meaningful(word) || word == "still" {
+		return
+	}
+	stem := sign + lexis.Stem(word)
+	l.wording, l.hasStatus = append(l.wording, stem), l.hasStatus || statuses.Has(word)
+	if !rewording.Has(word) || strings.HasSuffix(sign, "not ") {
+		l.stems = append(l.stems, stem)
+		if l.word(i-1) == "your" && !polite.Has(word) {
+			l.owned = append(l.owned, stem)
 		}
 	}
 }
 
-func (l *line) readKind(i int, sign string) {
-	word := l.word(i)
-	l.changes = l.changes || (word == "now" || word == "new") && len(l.values) > 0
-	kind, ok := kindOf(word, kinds)
-	switch dated := len(l.values) > 0; {
-	case !ok:
-	case sign+kind == "is moved" && dated:
-		l.changes = true
-	// What "will be delivered" is news again when it is, but a closure with its day is as good as made.
-	case (kind != "closed" || !dated) && (foreseeing.Has(l.word(i-2)) || foreseeing.Has(l.word(i-3))) && l.isAfterBe(i):
-		l.kinds = append(l.kinds, "yet to be "+sign+kind)
-	default:
-		l.kinds = append(l.kinds, sign+kind)
-	}
+// isLabel reports whether the line could name the value on the next.
+func (l line) isLabel() bool {
+	const longest = 3
+	return len(l.values) == 0 && len(l.words) <= longest && !l.courtesy && !l.cue
 }
 
-func (l line) isAfterBe(i int) bool {
-	return l.word(i-1) == "be" || l.word(i-2) == "be"
-}
+func (l line) isValue() bool { return len(l.values) > 0 && len(l.wording) == len(l.values) }
 
 // isNoted reports whether the judge's note is about this sentence.
 func (l line) isNoted(note []string) bool {

@@ -10,7 +10,7 @@ import (
 // reading is a gist before it is hashed.
 type reading struct {
 	facts, old, implied, needs, words []string
-	ties, untied                      []string
+	ties, untied, wording, statements []string
 	// cue says that the thing calls itself a reminder.
 	cue bool
 	// changes says that it reports a change of time or place.
@@ -21,7 +21,12 @@ type reading struct {
 func read(t sources.Thing, note string) reading {
 	lines := []line{readLine(t.Title, t.At)}
 	for sentence := range lexis.Sentences(t.Text) {
-		lines = append(lines, readLines(sentence, t.At)...)
+		next := readLines(sentence, t.At)
+		// A table's label and its value may each have a line.
+		if last := &lines[len(lines)-1]; len(lines) > 1 && last.isLabel() && next[0].isValue() {
+			next[0], lines = readLine(last.text+": "+next[0].text, t.At), lines[:len(lines)-1]
+		}
+		lines = append(lines, next...)
 	}
 	r := reading{sorts: map[sort]bool{}}
 	for _, l := range lines {
@@ -30,6 +35,7 @@ func read(t sources.Thing, note string) reading {
 	}
 	r.collectFacts(lines)
 	r.collectTies(lines)
+	r.collectWording(lines)
 	r.collectNeeds(lines, lexis.Stems(note))
 	sender := lexis.Stems(t.From)
 	r.words = slices.Concat(r.needs, sender, r.words)

@@ -202,6 +202,9 @@ func isAlphanumeric(text string) bool {
 
 func (p phrase) number(i int) (value, bool) {
 	text, ok := lexis.Number(p.words[i])
+	if before := strings.TrimRight(p.text[:p.words[i].Start], "$€£"); strings.HasSuffix(before, " -") || strings.HasSuffix(before, "−") {
+		text = "-" + text
+	}
 	return value{sort: number, text: text}, ok
 }
 
@@ -221,7 +224,7 @@ func (p phrase) markOld(values []value, changes bool) {
 		for v.from-i < 8 && bridging.Has(p.word(i)) {
 			i--
 		}
-		follows := n > 0 && values[n-1].old && values[n-1].to == i+1 && values[n-1].sort != v.sort
+		follows := n > 0 && values[n-1].old && values[n-1].to == i+1 && values[n-1].sort != v.sort && p.word(v.from-1) != "to"
 		v.old = superseding.Has(p.word(i)) || follows || changes && p.replaced(values[n:min(n+6, len(values))])
 	}
 }
