@@ -27,10 +27,12 @@ var pages = map[string]string{
 	`<DIV hidden>x</div class=y>a<br/ >b<p class="never closed>x`:     "a\nb",
 	`<noembed><table></noembed>a<p><noframes><p>x</p></NOFRAMES >b`:   "a\nb",
 	`<div/style="display:none">x</div><div class="c"/hidden>x</div>a`: "a",
-	`<</<title>a`:                   "<a",
-	`<td ="x>a</td><td title="x">b`: "a b",
-	`<style>.h{display:none}</style><p class="h&#32;i">x</p>a`: "a",
-	`<p style='color:&#35;fff'>x</p><img alt="a &amp; b">`:     "a & b",
+	`<</<title>a`: "<a",
+	`<table><thead hidden><tr><th>x<tbody><tr><td>a</table><h1 hidden>x</h2>b`: "a\nb",
+	`<x-preview hidden>x<o:p></x-preview>a`:                                    "a",
+	`<td ="x>a</td><td title="x">b`:                                            "a b",
+	`<style>.h{display:none}</style><p class="h&#32;i">x</p>a`:                 "a",
+	`<p style='color:&#35;fff'>x</p><img alt="a &amp; b">`:                     "a & b",
 }
 
 func TestText(t *testing.T) {

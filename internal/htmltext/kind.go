@@ -1,6 +1,7 @@
 package htmltext
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html/atom"
@@ -8,7 +9,7 @@ import (
 
 // kind is what the elements of one name have in common within a page.
 type kind struct {
-	// tag is zero for all names that HTML does not know.
+	// tag is zero for a name that HTML does not know.
 	tag  atom.Atom
 	gap  gap
 	void bool
@@ -26,16 +27,27 @@ func (all kinds) of(name string) *kind {
 	if k := all[name]; k != nil {
 		return k
 	}
-	tag := atom.Lookup([]byte(strings.ToLower(name)))
-	k := all[tag.String()]
+	usual := strings.ToLower(name)
+	tag := atom.Lookup([]byte(usual))
+	switch {
+	case tag == 0 && len(all) >= maxSpellings:
+		usual = ""
+	case isHeading(tag):
+		usual = "h1" // any heading's end tag closes any other
+	}
+	k := all[usual]
 	if k == nil {
 		k = &kind{tag: tag, gap: gapAround(tag), void: isVoid(tag)}
-		all[tag.String()] = k
+		all[usual] = k
 	}
 	if len(all) < maxSpellings {
 		all[name] = k
 	}
 	return k
+}
+
+func isHeading(tag atom.Atom) bool {
+	return slices.Contains([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, tag)
 }
 
 func isVoid(tag atom.Atom) bool {

@@ -64,6 +64,10 @@ func (s *stack) close(k *kind) (removed bool) {
 // closeImplied ends the elements whose end tag may be left out before one of this kind.
 func (s *stack) closeImplied(k *kind) {
 	switch k.tag {
+	case atom.Thead, atom.Tbody, atom.Tfoot:
+		for s.table.innermost > 0 && len(s.elements)-1 > s.table.innermost {
+			s.pop()
+		}
 	case atom.Tr:
 		s.close(s.td)
 		s.close(s.th)

@@ -3,7 +3,9 @@ package mailtext
 import (
 	"bytes"
 	"encoding/base64"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -19,12 +21,12 @@ func decodeUTF7(data []byte) string {
 		direct, shifted, found := bytes.Cut(data, []byte("+"))
 		out.Write(direct)
 		data = bytes.TrimLeftFunc(shifted, func(r rune) bool { return r == '+' || r == '/' || r < utf8.RuneSelf && isAlphanumeric(byte(r)) })
-		if run := shifted[:len(shifted)-len(data)]; len(run) > 0 {
-			units, _ := base64.RawStdEncoding.AppendDecode(nil, run)
+		run := shifted[:len(shifted)-len(data)]
+		if units, _ := base64.RawStdEncoding.AppendDecode(nil, run); len(units) >= 2 {
 			text, _ := utf16.Bytes(units[:len(units)&^1])
 			out.Write(text)
 		} else if found {
-			out.WriteByte('+')
+			out.WriteString("+" + string(run))
 		}
 		data = bytes.TrimPrefix(data, []byte("-"))
 	}
@@ -48,17 +50,21 @@ func asEUCKR(data []byte) (out []byte) {
 	return out
 }
 
+var uuBegin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^begin [0-7]{3,4} `) })
+
 // decodeUU reads the lines between "begin" and "end". Each starts with its length in bytes.
 func decodeUU(raw []byte) (out []byte) {
-	_, rest, found := bytes.Cut(raw, []byte("begin "))
-	if !found {
-		return raw
-	}
-	_, rest, _ = bytes.Cut(rest, []byte("\n"))
-	for line := range bytes.Lines(rest) {
-		if line = bytes.TrimSuffix(line, []byte("\n")); string(line) == "end" {
-			break
+	encoded := false
+	for line := range bytes.Lines(raw) {
+		switch {
+		case !encoded && uuBegin().Match(line), encoded && string(bytes.TrimSpace(line)) == "end":
+			encoded, out = !encoded, append(out, '\n')
+			continue
+		case !encoded:
+			out = append(out, line...)
+			continue
 		}
+		line = bytes.TrimSuffix(line, []byte("\n"))
 		// Trailing spaces, which stand for zeros, are often lost on the way.
 		sixBits := func(i int) uint {
 			if i >= len(line) {
@@ -66,7 +72,7 @@ func decodeUU(raw []byte) (out []byte) {
 			}
 			return uint(line[i]-' ') & 63
 		}
-		for i := range int(sixBits(0)) {
+		for i := range min(int(sixBits(0)), len(line)) {
 			at := 1 + i*8/6
 			out = append(out, byte((sixBits(at)<<6|sixBits(at+1))>>(4-i%3*2)))
 		}
