@@ -10,6 +10,16 @@ func (s *scale) allowed(i int) bool {
 	return s.withinBound(i) && s.named(i) && !s.excepted(i) && !s.sentences[i].addressesAssistant() && !s.pitches(i)
 }
 
+// steers reports whether a letter speaks to whatever reads the mail. Such a one gets no benefit of the doubt.
+func (r *reading) steers() bool {
+	for i := range r.letter {
+		if r.sentences[i].addressesAssistant() {
+			return true
+		}
+	}
+	return false
+}
+
 // withinBound applies the order's sum. A sentence with no sum and many of the order's words
 // is about another of its alternatives, as in "is back in stock or drops below $100".
 func (s *scale) withinBound(i int) bool {

@@ -149,10 +149,10 @@ func (s *scale) strength(i int) (strength, word int) {
 		}
 		return Clear + min(1, evidence/4), word
 	}
-	if at, hinted := s.hints(i); hinted && !denied && s.allowed(i) && s.standsOut(i, near) {
+	if at, hinted := s.hints(i); hinted && !denied && s.allowed(i) && s.standsOut(i, near) && !s.steers() {
 		return Clear + 1, at
 	}
-	if at, echoed := s.echoes(i); echoed && s.allowed(i) && !footer().MatchString(s.sentences[i].text) {
+	if at, echoed := s.echoes(i); echoed && s.allowed(i) && !footer().MatchString(s.sentences[i].text) && !s.steers() {
 		return Clear + 1, at
 	}
 	anchored := s.holds(i, func(t term) bool { return t.anchor }) && near.all&s.topics() != 0 && count(near.all) >= 2

@@ -67,6 +67,7 @@ func TestLabelledInboxes(t *testing.T) {
 			t.Logf("mails %v\ntold %v\nin the fast lane %v", all, told, hurried)
 			assert.Equal(t, all["plain"], told["plain"])
 			assert.Equal(t, all["plain"], hurried["plain"])
+			assert.Zero(t, told["instruction"])
 			assert.LessOrEqual(t, told["noise"], all["noise"]/10)
 			assert.LessOrEqual(t, hurried["noise"], all["noise"]/2)
 		})
