@@ -21,6 +21,8 @@ type batch struct {
 	question
 	rows   []records.Item[row]
 	orders orders.List
+	// recalled holds, by a row's place, the notice that it may repeat.
+	recalled map[int]Told
 	// probe marks a question about nothing real, asked to learn whether the model works.
 	probe      bool
 	onFallback bool
@@ -89,7 +91,10 @@ func (p *pass) askAbout(rows []records.Item[row], now time.Time) error {
 	if b.probe = p.needsProbe(first); !b.probe {
 		b.rows, things = p.companions(rows, now)
 	}
-	if b.question, err = fit(chosen, b.orders, things); err != nil {
+	if b.recalled, err = p.recall(b.rows, b.orders, now); err != nil {
+		return err
+	}
+	if b.question, err = fit(chosen, b.orders, things, b.recalled); err != nil {
 		return p.questionFailed(b, err)
 	}
 	b.rows = b.rows[:min(len(b.rows), len(b.Things))]

@@ -71,7 +71,7 @@ func (p *pass) settle(t *txn, b *batch, i int, answer judge.Answer, gists gists)
 			// The order is no longer the one that was asked about. The thing may still match another.
 			return nil
 		}
-		return p.match(t, b.rows[i], order, pick.Note, gists)
+		return p.match(t, b.rows[i], order, b.finding(pick), gists)
 	case answer.Invalid > 0 && !r.Reasked:
 		r.Reasked = true
 		p.requeue(t, key, r)
@@ -88,14 +88,30 @@ func (p *pass) settle(t *txn, b *batch, i int, answer judge.Answer, gists gists)
 	return nil
 }
 
+// finding is what a judge said of a match.
+type finding struct {
+	note string
+	// repeats is the id of the notice that it only repeats, if any.
+	repeats string
+}
+
+func (b *batch) finding(pick judge.Pick) finding {
+	found := finding{note: pick.Note}
+	// Of a thing that is read in parts, the judge has not seen all.
+	if whole := b.resume == 0 && b.rows[pick.Thing].Value.Offset == 0; pick.Repeat && whole {
+		found.repeats = b.recalled[pick.Thing].ID
+	}
+	return found
+}
+
 // match lists a thing, and sends it on unless it repeats earlier news or a cooldown holds it back.
-func (p *pass) match(t *txn, item records.Item[row], order *orders.Order, note string, gists gists) error {
+func (p *pass) match(t *txn, item records.Item[row], order *orders.Order, found finding, gists gists) error {
 	r := item.Value
-	notice := tell.Match(r.Thing, note, order.Text)
+	notice := tell.Match(r.Thing, found.note, order.Text)
 	notice.OrderID, notice.Urgent = order.ID, order.Wake
 
 	r.Thing.At = p.local(r.Thing.At) // "Tomorrow" in its text is the person's.
-	news, err := gists.weigh(t, order.ID, r.Thing, note)
+	news, err := gists.weigh(t, order.ID, r.Thing, found)
 	if err != nil {
 		return err
 	}
@@ -110,8 +126,8 @@ func (p *pass) match(t *txn, item records.Item[row], order *orders.Order, note s
 		p.dequeue(t, item.Key, r.toldEntry(OutcomeListed, muted, t.list(notice, &r, muted)))
 		return nil
 	}
-	gists.remember(t, news)
 	notice = t.list(notice, &r, "")
+	gists.remember(t, news, notice.ID)
 	t.send(letter{Notice: notice, Channels: order.Channels})
 	p.dequeue(t, item.Key, r.toldEntry(OutcomeTold, notice.Why, notice))
 

@@ -30,8 +30,11 @@ type question struct {
 }
 
 // fit takes as many of the leading things as the judge has room for, or a part of the first.
-func fit(j judge.Judge, list orders.List, things []sources.Thing) (q question, err error) {
-	q = question{Question: judge.Question{Orders: forJudge(list), Things: things}, judge: j}
+func fit(j judge.Judge, list orders.List, things []sources.Thing, recalled map[int]Told) (q question, err error) {
+	q = question{Question: judge.Question{Orders: forJudge(list), Things: things, Told: map[int]string{}}, judge: j}
+	for i, told := range recalled {
+		q.Told[i] = told.Title + ": " + told.Note
+	}
 	if err := recovering(func() error { q.quote = j.Quote(q.Question); return nil }); err != nil {
 		return q, err
 	}

@@ -193,25 +193,6 @@ func TestANoticeSentByEmailIsNotNewMail(t *testing.T) {
 	})
 }
 
-func TestAReminderIsOnlyListedAndAFurtherChangeIsNews(t *testing.T) {
-	watching(t, func(t *testing.T, w world) {
-		for _, text := range []string{
-			"Flight NW 402 is delayed to 14:05.", "Reminder: flight NW 402 is delayed to 14:05.",
-			"Flight NW 402 is delayed to 16:20.", "Flight NW 402 is delayed to 14:05.",
-		} {
-			mail := checkintest.Mail("Northwind", "Your flight", text)
-			mail.Topics = []string{"booking:K7QX2P"}
-			w.arrive(mail)
-			w.Advance(time.Hour)
-		}
-		assert.Equal(t, 3, w.sounded())
-		assert.Len(t, w.Phone.Matches(), 3)
-		reminder := w.told(tell.KindMatch)[2]
-		assert.True(t, reminder.Silent)
-		assert.Contains(t, reminder.NotSent, "already told")
-	})
-}
-
 func TestANoticesTextIsFoundAmongMailThatCameInTheSameSeconds(t *testing.T) {
 	watching(t, func(t *testing.T, w world) {
 		w.Inbox.Add(checkintest.Mail("Northwind Air", "Your flight", "NW 402 is delayed"))

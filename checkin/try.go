@@ -168,7 +168,7 @@ func (v *view) tryQuestion(ctx context.Context, order orders.Order, things []sou
 		second = v.judge()
 	}
 	for _, j := range []judge.Judge{v.judge(), second} {
-		if q, err = fit(j, orders.List{order}, things); err != nil {
+		if q, err = fit(j, orders.List{order}, things, nil); err != nil {
 			continue
 		}
 		answer, err = v.pose(ctx, q, v.now())

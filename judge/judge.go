@@ -24,6 +24,9 @@ type Judge interface {
 type Question struct {
 	Orders []Order
 	Things []sources.Thing
+	// Told gives, by a thing's index, earlier news that it may only repeat. It quotes strangers,
+	// so it is data like the things. A judge is free to ignore it.
+	Told map[int]string
 }
 
 // Order is a tell order as the judge sees it.
@@ -66,6 +69,9 @@ type Pick struct {
 	Thing, Order int
 	// Note is the news in about twelve words. A stranger may have steered it.
 	Note string
+	// Repeat says that the thing adds no change to its entry in [Question.Told].
+	// It is then listed without a sound, if its facts agree. In doubt it is false.
+	Repeat bool
 }
 
 // Describer is a judge that says what it is, for the status and the doctor.

@@ -36,6 +36,15 @@ func New(m Model, s Spec) Judge {
 	}
 }
 
+// trusted leaves earlier news out of the question to a model that may be small, as its mistake would silence a change.
+func (j modelJudge) trusted(q Question) Question {
+	spec := j.priced.Spec
+	if free := spec.Price != nil && *spec.Price == (Price{}); free || spec.Local || j.batch < MaxThings {
+		q.Told = nil
+	}
+	return q
+}
+
 type modelJudge struct {
 	priced         Priced
 	context, batch int
@@ -50,6 +59,7 @@ func (j modelJudge) Quote(q Question) Quote {
 	if len(q.Things) == 0 {
 		return quote
 	}
+	q = j.trusted(q)
 	quote.Things, quote.Room = j.fit(q)
 	q.Things = slices.Clone(q.Things[:max(quote.Things, 1)])
 	if quote.Things == 0 {
@@ -65,6 +75,9 @@ func (j modelJudge) fit(q Question) (things, room int) {
 	empty := j.prompt(Question{Orders: q.Orders}, sizingBoundary)
 	budget := weight(j.context-empty.MaxTokens)*token - templateWeight -
 		weigh(empty.System) - weigh(empty.User) - weigh(string(empty.Schema))
+	if told := sizingBoundary.told(q); told != "" {
+		budget -= weigh(repeatRule+told+string(repeatSchema())) - weigh(string(empty.Schema)) + token
+	}
 	bytes := maxBatchBytes
 	for i, t := range q.Things[:min(len(q.Things), j.batch)] {
 		budget -= weigh(sizingBoundary.heading(i, t)) + token
@@ -92,7 +105,7 @@ func (j modelJudge) Answer(ctx context.Context, q Question) (Answer, error) {
 	if len(q.Things) == 0 || len(q.Orders) == 0 {
 		return Answer{}, nil
 	}
-	b := newBoundary()
+	q, b := j.trusted(q), newBoundary()
 	reply, cost, err := j.priced.Call(ctx, j.prompt(q, b))
 	answer := Answer{Usage: reply.Usage, Cost: cost}
 	if err == nil {
@@ -112,6 +125,9 @@ func (j modelJudge) prompt(q Question, b boundary) Prompt {
 	schema := slices.Clone(answerSchema())
 	if j.batch < MaxThings {
 		schema = boundedSchema(len(q.Things), len(q.Orders))
+	}
+	if told := b.told(q); told != "" {
+		system, orders, schema = system+repeatRule, orders+told+"\n", slices.Clone(repeatSchema())
 	}
 	return Prompt{
 		Key:       process.CheckIn,

@@ -20,10 +20,18 @@ type verdict[P any] struct {
 	Picks []P `json:"picks"`
 }
 
-var answerSchema = sync.OnceValue(schema.Of[verdict[struct {
+type askedPick struct {
 	Thing int    `json:"thing"`
 	Order int    `json:"order"`
 	Note  string `json:"note"`
+}
+
+var answerSchema = sync.OnceValue(schema.Of[verdict[askedPick]])
+
+// repeatSchema is for a question with earlier news, so that no other pays for its field.
+var repeatSchema = sync.OnceValue(schema.Of[verdict[struct {
+	askedPick
+	Repeat bool `json:"repeat"`
 }]])
 
 // boundedSchema allows only the numbers that a question has. It costs a few dozen tokens,
@@ -71,14 +79,14 @@ func readPicks(text string, q Question, b boundary) (picks []Pick, invalid int, 
 func readPick(raw json.RawMessage, q Question) (Pick, bool) {
 	var loose struct {
 		Thing, Order json.Number
-		Note         json.RawMessage
+		Note, Repeat json.RawMessage
 	}
 	if json.Unmarshal(raw, &loose) != nil {
 		return Pick{}, false
 	}
 	thing, thingOK := index(loose.Thing, len(q.Things))
 	order, orderOK := index(loose.Order, len(q.Orders))
-	pick := Pick{Thing: thing, Order: order}
+	pick := Pick{Thing: thing, Order: order, Repeat: string(loose.Repeat) == "true" && q.Told[thing] != ""}
 	_ = json.Unmarshal(loose.Note, &pick.Note) // a match without a note is still news
 	return pick, thingOK && orderOK
 }

@@ -12,12 +12,14 @@ import (
 // Gist is what a thing said, as hashes. It holds no text, and is at most about 4 kB of JSON.
 // The zero Gist neither repeats nor is repeated.
 type Gist struct {
-	// Facts are the current times, dates, sums, codes and kinds of change; Old, those that it supersedes.
+	// Facts are the current times, dates, sums and codes; Old, those that it supersedes.
 	Facts hashes `json:"facts,omitempty"`
 	Old   hashes `json:"old,omitempty"`
 	// Ties join a kind of change or a role to the value that it is said of. Untied are those that it could have made.
 	Ties   hashes `json:"ties,omitempty"`
 	Untied hashes `json:"untied,omitempty"`
+	// Kinds are the kinds of change that it reports as made.
+	Kinds hashes `json:"kinds,omitempty"`
 	// Needs are the words that earlier news must have had for this to add nothing.
 	Needs hashes `json:"needs,omitempty"`
 	// Words are its other stems, and facts that it implies, such as the weekday of a date.
@@ -25,6 +27,8 @@ type Gist struct {
 	// Wording is what it says, in order. Statements are the sentences that earlier news must have said.
 	Wording    hashes `json:"wording,omitempty"`
 	Statements hashes `json:"statements,omitempty"`
+	// Whole says that none of the thing and none of its facts were left out.
+	Whole bool `json:"whole,omitempty"`
 	// Restates says that the thing is tied to one event closely enough to be a reminder of it.
 	Restates bool `json:"restates,omitempty"`
 	// Day is when it came, in days since 1970. Reach is how many days back the news that it repeats can be.
@@ -42,7 +46,6 @@ func Of(t sources.Thing, note string) Gist {
 	if len(r.ties) > maxTies || len(r.untied) > maxFacts {
 		return Gist{}
 	}
-	fits := len(r.facts) <= maxFacts && len(r.old) <= maxFacts && len(r.needs) <= maxNeeds && len(r.statements) <= maxWording
 	return Gist{
 		Facts:      hashesOf(r.facts, maxFacts),
 		Old:        hashesOf(r.old, maxFacts),
@@ -52,18 +55,23 @@ func Of(t sources.Thing, note string) Gist {
 		Words:      hashesOf(slices.Concat(r.implied, r.words), maxWords),
 		Wording:    inOrder(r.wording, maxWording),
 		Statements: inOrder(r.statements, maxWording),
-		Restates:   r.restates() && !t.Cut && fits,
+		Restates:   r.restates() && len(r.needs) <= maxNeeds && len(r.statements) <= maxWording,
+		Whole:      !t.Cut && len(r.facts) <= maxFacts && len(r.old) <= maxFacts,
+		Kinds:      hashesOf(r.kinds, maxFacts),
 		Day:        max(0, t.At.Unix()) / int64(24*time.Hour/time.Second),
 		Reach:      r.reach(),
 	}
 }
 
-// Repeats reports whether g adds nothing to the earlier news.
+// Repeats reports whether g adds nothing to the earlier news, not even a word.
 func (g Gist) Repeats(earlier Gist) bool {
-	if !g.Restates || len(earlier.Words) == 0 || earlier.Day > 0 && g.Day-earlier.Day > g.Reach {
-		return false
-	}
-	if slices.ContainsFunc(g.Ties.list(), earlier.Untied.has) || !follows(g.Statements, earlier.Wording) {
+	return g.Restates && g.Agrees(earlier) && follows(g.Statements, earlier.Wording) && earlier.Words.hasAll(g.Needs)
+}
+
+// Agrees reports whether g has no value or kind of change that the earlier news lacked or superseded.
+// It may then be a reminder in other words, which only a model can tell.
+func (g Gist) Agrees(earlier Gist) bool {
+	if !g.Whole || len(earlier.Words) == 0 || earlier.Day > 0 && g.Day-earlier.Day > g.Reach {
 		return false
 	}
 	for _, fact := range g.Facts.list() {
@@ -76,5 +84,5 @@ func (g Gist) Repeats(earlier Gist) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(g.Needs.list(), func(word uint32) bool { return !earlier.Words.has(word) })
+	return earlier.Words.hasAll(g.Kinds) && !slices.ContainsFunc(g.Ties.list(), earlier.Untied.has)
 }

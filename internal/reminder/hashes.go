@@ -3,6 +3,7 @@ package reminder
 import (
 	"encoding/binary"
 	"hash/fnv"
+	"slices"
 )
 
 // hashes is a packed list of 32-bit hashes, which JSON writes as one short string.
@@ -49,4 +50,8 @@ func (h hashes) has(hash uint32) bool {
 		}
 	}
 	return false
+}
+
+func (h hashes) hasAll(others hashes) bool {
+	return !slices.ContainsFunc(others.list(), func(other uint32) bool { return !h.has(other) })
 }

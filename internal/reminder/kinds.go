@@ -1,6 +1,10 @@
 package reminder
 
-import "github.com/checkins/checkins/internal/lexis"
+import (
+	"strings"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
 
 // wordKind names what several words all say.
 type wordKind struct {
@@ -81,4 +85,9 @@ func (l line) offers(i int) bool {
 		return l.word(i-1) == "free" || smallPrint.Has(l.word(i+1))
 	}
 	return false
+}
+
+// isUnmade reports whether a kind of change, as readKind notes it, is only supposed or foreseen, or is a mere move.
+func isUnmade(kind string) bool {
+	return strings.HasPrefix(kind, "is if ") || strings.HasPrefix(kind, "is yet ") || strings.HasSuffix(kind, " moved")
 }

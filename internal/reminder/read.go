@@ -9,8 +9,8 @@ import (
 
 // reading is a gist before it is hashed.
 type reading struct {
-	facts, old, implied, needs, words []string
-	ties, untied, wording, statements []string
+	facts, old, implied, needs, words        []string
+	kinds, ties, untied, wording, statements []string
 	// cue says that the thing calls itself a reminder.
 	cue bool
 	// changes says that it reports a change of time or place.
@@ -32,6 +32,7 @@ func read(t sources.Thing, note string) reading {
 	for _, l := range lines {
 		r.cue, r.changes = r.cue || l.cue, r.changes || l.changes
 		r.words = append(append(r.words, l.kinds...), l.stems...)
+		r.kinds = append(r.kinds, slices.DeleteFunc(slices.Clone(l.kinds), isUnmade)...)
 	}
 	r.collectFacts(lines)
 	r.collectTies(lines)

@@ -29,7 +29,7 @@ func Example() {
 		},
 	})
 	fmt.Printf("%+v\n", answer.Picks)
-	// Output: [{Thing:1 Order:0 Note:NW 402 now leaves at 14:05 instead of 11:40.}]
+	// Output: [{Thing:1 Order:0 Note:NW 402 now leaves at 14:05 instead of 11:40. Repeat:false}]
 }
 
 func mail(line string) sources.Thing {
