@@ -207,7 +207,9 @@ func anchor(branch []term, hasSubject bool) {
 	hasTopic := slices.ContainsFunc(branch, term.isTopic)
 	for i, t := range branch {
 		branch[i].anchor = t.event || !hasEvent && (!t.weak || !hasTopic)
-		others := slices.ContainsFunc(branch, func(other term) bool { return other.isTopic() && other.slot != t.slot && !(t.event && other.detail) })
+		others := slices.ContainsFunc(branch, func(other term) bool {
+			return other.isTopic() && other.slot != t.slot && (!t.event || !other.detail)
+		})
 		branch[i].alone = !others && !hasSubject && !t.weak || t.state
 	}
 }
