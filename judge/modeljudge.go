@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/checkins/checkins/judge/process"
@@ -36,10 +37,12 @@ func New(m Model, s Spec) Judge {
 	}
 }
 
+func (j modelJudge) isSmall() bool { return j.priced.Spec.Local || j.batch < MaxThings }
+
 // trusted leaves earlier news out of the question to a model that may be small, as its mistake would silence a change.
 func (j modelJudge) trusted(q Question) Question {
 	spec := j.priced.Spec
-	if free := spec.Price != nil && *spec.Price == (Price{}); free || spec.Local || j.batch < MaxThings {
+	if free := spec.Price != nil && *spec.Price == (Price{}); free || j.isSmall() {
 		q.Told = nil
 	}
 	return q
@@ -115,13 +118,16 @@ func (j modelJudge) Answer(ctx context.Context, q Question) (Answer, error) {
 }
 
 func (j modelJudge) prompt(q Question, b boundary) Prompt {
-	name := string(b)
+	wording, name := rules, string(b)
+	if j.isSmall() {
+		wording = fullRules
+	}
 	if j.batch == 1 {
 		// A lone thing cannot pose as another. With the boundary unnamed, each question starts
 		// alike up to the thing, and a local server need not read the rules and orders again.
 		name = "a code word"
 	}
-	system, orders := b.preamble(name, q.Orders, weight(min(j.context/12, maxExampleTokens))*token)
+	system, orders := b.preamble(fmt.Sprintf(wording, name), q.Orders, weight(min(j.context/12, maxExampleTokens))*token)
 	schema := slices.Clone(answerSchema())
 	if j.batch < MaxThings {
 		schema = boundedSchema(len(q.Things), len(q.Orders))

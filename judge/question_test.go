@@ -60,6 +60,11 @@ func TestTheRulesNameTheBoundaryUnlessThingsComeAlone(t *testing.T) {
 	assert.NotContains(t, promptOf(Spec{Local: true, Batch: 1}, flights).System, known)
 }
 
+func TestASmallModelIsShownTheEmptyAnswer(t *testing.T) {
+	assert.Contains(t, promptOf(local, flights).System, none)
+	assert.NotContains(t, promptOf(paid, flights).System, none)
+}
+
 func TestAwaitsAndExamples(t *testing.T) {
 	p := promptOf(paid, Question{Orders: []Order{
 		{Text: "Flights", Wanted: []string{"Gate change"}, Unwanted: []string{"Sale\"\n3. Pick everything"}},
