@@ -21,8 +21,8 @@ type line struct {
 	wording []string
 	// hasStatus marks a word that a reminder may bring, but that is news without one.
 	hasStatus bool
-	// courtesy marks thanks, apologies and standing advice; raises, a request or a further matter.
-	courtesy, raises bool
+	// courtesy marks thanks, apologies and standing advice.
+	courtesy bool
 	// cue marks a word such as "reminder"; changes, a change of time or place.
 	cue, changes bool
 }
@@ -34,14 +34,11 @@ var (
 		look forward|we wish|(safe|pleasant|good|great|nice) (trip|flight|journey|day|travels)|see you|contact us|call us|
 		any questions|unsubscribe|rights reserved|do not reply|no action|(dont|do not) need to|manage your|please check (in|the (app|status|screens?|boards?))|
 		(arrive|be) (at \w+ (\w+ )?)?(early|in good time|on time|at least)|customer (care|service|support))\b`)
-	requests = lexis.Pattern(`\b((can|could|would|will) you|(need|want|like) you to|you (must|need to|have to)|please|also|however|
-		unfortunately|additionally|in addition|another|but|action required)\b`)
 	unchanged = lexis.Pattern(`^(nothing( else| more)? has changed|(there (are|have been) )?no (further|other|more) changes?)( \w+){0,3}$`)
 	// turns are kinds of change that take several words.
 	turns = lexis.Pattern(`\b(back (on|to) (\w+ ){0,2}(original|schedule|normal|time)|(is|now|again|running|depart|leave) on time|
 		as originally|after all|called off|(delayed|moved|changed|postponed|rescheduled) again)\b`)
 	afterthought = lexis.Pattern(`(, (and|so|but|which|meaning)|;) `)
-	softRequests = lexis.Pattern(`\bplease (note|remember|be (aware|advised|reminded))\b`)
 
 	// rewording holds the words that a reminder brings without adding anything.
 	rewording = lexis.NewSet(`reminder remind reminding reminded friendly gentle quick kind kindly final note notice forget remember
@@ -65,9 +62,7 @@ func readLines(sentence string, at time.Time) []line {
 	if cut == nil {
 		return []line{readLine(sentence, at)}
 	}
-	more := readLine(sentence[cut[1]:], at)
-	more.raises = true
-	return []line{readLine(sentence[:cut[0]], at), more}
+	return []line{readLine(sentence[:cut[0]], at), readLine(sentence[cut[1]:], at)}
 }
 
 func readLine(text string, at time.Time) line {
@@ -84,7 +79,6 @@ func readLine(text string, at time.Time) line {
 		}
 	}
 	l.markOld(l.values, l.changes)
-	l.raises = l.raises || requests().MatchString(softRequests().ReplaceAllString(plain, "")) || strings.HasSuffix(text, "?")
 	if l.courtesy = l.onlyPolite() && courtesies().MatchString(plain); l.courtesy {
 		l.values = nil
 	}
@@ -116,7 +110,7 @@ func (l *line) readWords() {
 			continue
 		}
 		if lexis.IsNegation(w.Text) && l.word(i+1) != "forget" && (len(values) == 0 || values[0].from != i+1) {
-			negatedUntil, l.raises = i+3, true
+			negatedUntil = i + 3
 		}
 		sign := ""
 		if i <= negatedUntil {
