@@ -94,10 +94,11 @@ func (p *pass) recall(rows []records.Item[row], list orders.List, now time.Time)
 	defer cancel()
 	prefixes := make([][]string, len(rows))
 	for _, order := range list {
+		if now.Sub(order.LastToldAt) >= keepGist {
+			continue
+		}
 		for i, item := range rows {
-			if now.Sub(order.LastToldAt) < keepGist {
-				prefixes[i] = append(prefixes[i], topicPrefixes(order.ID, item.Value.Thing)...)
-			}
+			prefixes[i] = append(prefixes[i], topicPrefixes(order.ID, item.Value.Thing)...)
 		}
 	}
 	ranges := lastOfEach(slices.Concat(prefixes...))
@@ -105,18 +106,24 @@ func (p *pass) recall(rows []records.Item[row], list orders.List, now time.Time)
 		return nil, nil
 	}
 	stored, err := records.List[gist](ctx, p.space, ranges...)
+	if err != nil {
+		return nil, err
+	}
 	known, recalled := gists{}, map[int]Told{}
 	known.add(stored)
 	for i, item := range rows {
 		last, thing := known.latest(prefixes[i], now), item.Value.Thing
 		thing.At = p.local(thing.At)
-		if err != nil || last.ID == "" || !reminder.Of(thing, "").Agrees(last.Gist) {
+		if last.ID == "" || !reminder.Of(thing, "").Agrees(last.Gist) {
 			continue
 		}
-		var notices []records.Item[toldRecord]
-		if notices, err = records.List[toldRecord](ctx, p.space, keyRanges(prefixTold, []string{last.ID})...); len(notices) > 0 {
-			recalled[i] = notices[0].Value.Told
+		notice, err := records.Get[toldRecord](ctx, p.space, prefixTold+last.ID)
+		if err != nil {
+			return nil, err
+		}
+		if notice.Exists() {
+			recalled[i] = notice.Value.Told
 		}
 	}
-	return recalled, err
+	return recalled, nil
 }
