@@ -9,7 +9,7 @@ func (s *scale) hints(i int) (word int, ok bool) {
 		return 0, false
 	}
 	for _, h := range sentence.hits {
-		if h.rule != s.index || h.exception != 0 || s.terms[h.term].weak {
+		if !h.isTermOf(s.index) || s.terms[h.term].weak {
 			continue
 		}
 		t := s.terms[h.term]
@@ -81,7 +81,7 @@ func (s *scale) touches(i int) bool {
 
 func (s *scale) sentBy(sort func(term) bool) bool {
 	return slices.ContainsFunc(s.sender, func(h hit) bool {
-		return h.rule == s.index && h.exception == 0 && h.exact && sort(s.terms[h.term])
+		return h.isTermOf(s.index) && h.exact && sort(s.terms[h.term])
 	})
 }
 

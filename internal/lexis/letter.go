@@ -69,7 +69,7 @@ func (s *scale) standsOut(i int, near found) bool {
 func (s *scale) onlyByStem(i int) bool {
 	sentence := &s.sentences[i]
 	return s.in[i].all != 0 && !slices.ContainsFunc(sentence.hits, func(h hit) bool {
-		if h.rule != s.index || h.exception != 0 {
+		if !h.isTermOf(s.index) {
 			return false
 		}
 		t := s.terms[h.term]

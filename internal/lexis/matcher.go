@@ -29,6 +29,9 @@ type use struct {
 	exact                 bool
 }
 
+// isTermOf is false for an exception or a leftover, and for any use in another rule.
+func (u use) isTermOf(rule int) bool { return u.rule == rule && u.exception == 0 }
+
 // leftover stands in a use's exception for one of the rule's leftovers.
 const leftover = -1
 

@@ -43,7 +43,7 @@ func (f found) with(o found) found {
 
 func foundIn(hits []hit, index int, r *rule) (f found) {
 	for _, h := range hits {
-		if h.rule != index || h.exception != 0 {
+		if !h.isTermOf(index) {
 			continue
 		}
 		t := r.terms[h.term]
@@ -181,7 +181,7 @@ func count(slots uint64) int { return bits.OnesCount64(slots) }
 // holds reports whether sentence i has one of the rule's own words of some sort.
 func (s *scale) holds(i int, sort func(term) bool) bool {
 	return slices.ContainsFunc(s.sentences[i].hits, func(h hit) bool {
-		return h.rule == s.index && h.exception == 0 && h.exact && sort(s.terms[h.term])
+		return h.isTermOf(s.index) && h.exact && sort(s.terms[h.term])
 	})
 }
 
@@ -189,7 +189,7 @@ func (s *scale) holds(i int, sort func(term) bool) bool {
 func (s *scale) states(i int, near found) (word int, ok, denied bool) {
 	topics := s.topics()
 	for _, h := range s.sentences[i].hits {
-		if h.rule != s.index || h.exception != 0 || !s.terms[h.term].anchor {
+		if !h.isTermOf(s.index) || !s.terms[h.term].anchor {
 			continue
 		}
 		switch t := s.terms[h.term]; {
