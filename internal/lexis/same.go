@@ -151,3 +151,13 @@ func swapped(a, b []string) bool {
 	}
 	return false
 }
+
+// InOrder reports whether whole holds the items of part in the same order.
+func InOrder[T comparable](part, whole []T) bool {
+	for _, item := range whole {
+		if len(part) > 0 && part[0] == item {
+			part = part[1:]
+		}
+	}
+	return len(part) == 0
+}

@@ -1,6 +1,10 @@
 package reminder
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/checkins/checkins/internal/lexis"
+)
 
 // A thing that does not call itself a reminder can be news in the old words, as "moved from the
 // Terrace to the Garden" is after its reverse. So each of its statements must follow the wording
@@ -32,7 +36,7 @@ func (l line) isBare() bool { return len(l.stems) == 0 && len(l.kinds) == 0 && !
 func follows(statements, wording hashes) bool {
 	earlier := wording.sentences()
 	for _, statement := range statements.sentences() {
-		if !slices.ContainsFunc(earlier, func(sentence []uint32) bool { return isSubsequence(statement, sentence) }) {
+		if !slices.ContainsFunc(earlier, func(sentence []uint32) bool { return lexis.InOrder(statement, sentence) }) {
 			return false
 		}
 	}
@@ -46,13 +50,4 @@ func (h hashes) sentences() (sentences [][]uint32) {
 		sentences, rest = append(sentences, rest[:length]), rest[min(length+1, len(rest)):]
 	}
 	return sentences
-}
-
-func isSubsequence(part, whole []uint32) bool {
-	for _, word := range whole {
-		if len(part) > 0 && part[0] == word {
-			part = part[1:]
-		}
-	}
-	return len(part) == 0
 }

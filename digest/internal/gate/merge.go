@@ -58,13 +58,13 @@ func Merge(originals []string, merged string) bool {
 func Shortening(long, short string) bool {
 	length := utf8.RuneCountInString(long)
 	return length > LongChars && utf8.RuneCountInString(short) < length &&
-		inOrder(distinct(terms(long)), terms(short)) && keeps(short, long) && !invents(short, long)
+		lexis.InOrder(distinct(terms(long)), terms(short)) && keeps(short, long) && !invents(short, long)
 }
 
 func keeps(text, original string) bool {
 	was, is := lexis.Facts(original), lexis.Facts(text)
 	old, now := terms(original), terms(text)
-	ordered := inOrder(distinct(old), now) || within(old, now) && reorders(original, text)
+	ordered := lexis.InOrder(distinct(old), now) || within(old, now) && reorders(original, text)
 	return len(old) > 0 && ordered && within(names(original), words(text)) && within(marks(original), marks(text)) &&
 		within(was.Dates, is.Dates) && len(is.Negated) >= len(distinct(was.Negated)) &&
 		within(counted(original), slices.Concat(counted(text), counted(withoutAdjectives(text, unsignedAll(old))))) &&

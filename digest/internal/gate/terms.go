@@ -180,13 +180,3 @@ func distinct(items []string) []string {
 	}
 	return list
 }
-
-// inOrder reports whether whole holds the items of part in the same order.
-func inOrder(part, whole []string) bool {
-	for _, item := range whole {
-		if len(part) > 0 && part[0] == item {
-			part = part[1:]
-		}
-	}
-	return len(part) == 0
-}
