@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 const (
@@ -24,15 +26,15 @@ const (
 )
 
 var (
-	link        = pattern(`(?i)(?:[a-z][a-z0-9+-]*://|` + opaque + `:[^\s‹›]|\bdata:[a-z]+/|\bwww\.[\pL\pN])` + tail)
-	scheme      = pattern(`(?i)(?:[a-z][a-z0-9+-]*)?://`)
-	bareScheme  = pattern(`(?i)(` + opaque + `:)(\S)|(\bdata:)([a-z]+/)`)
-	mailAddress = pattern(`[\w.%+'-]+@` + dotted)
-	atSign      = pattern(`@([\pL_]|[\pN-]+[\pL\pN-]*\[\.\])`)
-	host        = pattern(dotted)
-	hostAndPath = pattern(`(` + dotted + `)((?::\d+)?(?:[/?#][^\s‹›.,;:!?)"'”]` + tail + `)?)`)
-	ipv4        = pattern(`\b\d{1,3}(?:\.\d{1,3}){3}\b`)
-	ipv6        = pattern(`\w*(?::\w*){2,}`)
+	link        = pattern.Lazy(`(?i)(?:[a-z][a-z0-9+-]*://|` + opaque + `:[^\s‹›]|\bdata:[a-z]+/|\bwww\.[\pL\pN])` + tail)
+	scheme      = pattern.Lazy(`(?i)(?:[a-z][a-z0-9+-]*)?://`)
+	bareScheme  = pattern.Lazy(`(?i)(` + opaque + `:)(\S)|(\bdata:)([a-z]+/)`)
+	mailAddress = pattern.Lazy(`[\w.%+'-]+@` + dotted)
+	atSign      = pattern.Lazy(`@([\pL_]|[\pN-]+[\pL\pN-]*\[\.\])`)
+	host        = pattern.Lazy(dotted)
+	hostAndPath = pattern.Lazy(`(` + dotted + `)((?::\d+)?(?:[/?#][^\s‹›.,;:!?)"'”]` + tail + `)?)`)
+	ipv4        = pattern.Lazy(`\b\d{1,3}(?:\.\d{1,3}){3}\b`)
+	ipv6        = pattern.Lazy(`\w*(?::\w*){2,}`)
 )
 
 // defang rewrites links, addresses and mentions so that they can be read but not followed.

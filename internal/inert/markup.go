@@ -1,27 +1,22 @@
 package inert
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/checkins/checkins/internal/pattern"
 )
 
-// pattern compiles expr on first use, so that importing the package costs nothing.
-func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	angled   = pattern(`<([^\s<>][^<>]*)>`)
-	openTag  = pattern(`<([\pL/!?@#])`)
-	emphasis = pattern(`(^|[^\pL\pN*_~|])(?:` + between(`\*`, 1) + `|` + between(`_`, 1) + `|` +
+	angled   = pattern.Lazy(`<([^\s<>][^<>]*)>`)
+	openTag  = pattern.Lazy(`<([\pL/!?@#])`)
+	emphasis = pattern.Lazy(`(^|[^\pL\pN*_~|])(?:` + between(`\*`, 1) + `|` + between(`_`, 1) + `|` +
 		between(`~`, 1) + `|` + between(`\|`, 2) + `)($|[^\pL\pN*_~|])`)
-	lineMark = pattern(`^(?:(?:#{1,6}|-#|>+) +)+`)
+	lineMark = pattern.Lazy(`^(?:(?:#{1,6}|-#|>+) +)+`)
 
-	htmlTag      = pattern(`(?i)</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|<!--.*?-->`)
-	chatToken    = pattern(`<[!@#][^<>]*>`)
-	markdownLink = pattern(`!?\[([^\[\]]*)\]\([^()]*\)`)
-	mention      = pattern(`(^|[^\pL\pN])@+([\pL_])`)
+	htmlTag      = pattern.Lazy(`(?i)</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>|<!--.*?-->`)
+	chatToken    = pattern.Lazy(`<[!@#][^<>]*>`)
+	markdownLink = pattern.Lazy(`!?\[([^\[\]]*)\]\([^()]*\)`)
+	mention      = pattern.Lazy(`(^|[^\pL\pN])@+([\pL_])`)
 )
 
 // between matches words that have at least n marks on each side.

@@ -3,6 +3,8 @@ package inert
 import (
 	"strings"
 	"unicode"
+
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 const (
@@ -13,16 +15,16 @@ const (
 
 var (
 	// number is a run of digit groups; the colon keeps a time in one piece.
-	number = pattern(`\+?\(?\d+(?:(?:\)?` + gap + `?\(|\)` + gap + `?|` + gap + `|/)\d+)*(?::\d\d)?`)
+	number = pattern.Lazy(`\+?\(?\d+(?:(?:\)?` + gap + `?\(|\)` + gap + `?|` + gap + `|/)\d+)*(?::\d\d)?`)
 
-	dateOrTime = pattern(`\b(?:(?:19|20)\d\d[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|\d\d?:\d\d|` +
+	dateOrTime = pattern.Lazy(`\b(?:(?:19|20)\d\d[./-]\d\d?[./-]\d\d?|\d\d?[./-]\d\d?[./-](?:19|20)\d\d|\d\d?:\d\d|` +
 		`\d\d?\.\d\d?\.?\p{Pd}\d\d?\.\d\d?)\b|^\d\d[./-]\d\d[./-]\d\d(?: |$)`)
-	phoneShape = pattern(`^\+|^\(?0|^\(\d{2,4}\)|\b\d{3}\)?` + gap + `\d{3}` + gap + `\d{4}\b|^1?8(?:00|33|44|55|66|77|88)\d{7}$`)
+	phoneShape = pattern.Lazy(`^\+|^\(?0|^\(\d{2,4}\)|\b\d{3}\)?` + gap + `\d{3}` + gap + `\d{4}\b|^1?8(?:00|33|44|55|66|77|88)\d{7}$`)
 	// localShape leaves out round numbers, which make a range: "500-1000".
-	localShape = pattern(`^\d{3}-\d{3}[1-9]$`)
-	callCue    = pattern(`(?i)\b(?:call|phone|telephone|tel|dial|ring|text|sms|whatsapp|mobile|hotline|helpline|fax|contact)\b` +
+	localShape = pattern.Lazy(`^\d{3}-\d{3}[1-9]$`)
+	callCue    = pattern.Lazy(`(?i)\b(?:call|phone|telephone|tel|dial|ring|text|sms|whatsapp|mobile|hotline|helpline|fax|contact)\b` +
 		`(?:\W+(?:us|me|him|her|them|back|now|today|support|number|at|on|to|is))*\W*$`)
-	referenceCue = pattern(`(?i)(?:[#$€£¥]|\b(?:booking|order|invoice|ticket|tracking|parcel|reference|ref|confirmation|reservation|flight|case)\b` +
+	referenceCue = pattern.Lazy(`(?i)(?:[#$€£¥]|\b(?:booking|order|invoice|ticket|tracking|parcel|reference|ref|confirmation|reservation|flight|case)\b` +
 		`(?:\W+(?:number|no|code|id|is))*)[\s:.]*$`)
 )
 

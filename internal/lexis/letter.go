@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/checkins/checkins/internal/pattern"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -13,7 +14,7 @@ import (
 // letterLength returns how many of a thing's sentences read as a letter: all, its opening or none.
 func letterLength(t sources.Thing, sentences []sentence) int {
 	const longest, opening = 30, 10
-	if containsAny(t.Text, "mailing list", "Mailing list", "listinfo", "this group") {
+	if pattern.ContainsAny(t.Text, "mailing list", "Mailing list", "listinfo", "this group") {
 		return 0
 	}
 	if tag := listTag().FindStringSubmatch(t.Title); tag != nil && !warningTags.Has(strings.ToLower(tag[1])) {
@@ -42,10 +43,6 @@ var (
 	greetings   = NewSet("dear hi hello hey")
 	warningTags = NewSet("external ext important urgent alert reminder action update notice secure")
 )
-
-func containsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-}
 
 // standsOut reports whether sentence i has enough to be news, where the order's words alone could be chance.
 func (s *scale) standsOut(i int, near found) bool {

@@ -2,11 +2,11 @@ package ics
 
 import (
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 const day = 24 * time.Hour
@@ -58,9 +58,7 @@ type length struct {
 	exact time.Duration
 }
 
-var durationPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\+?P(?:(\d{1,4})W)?(?:(\d{1,5})D)?T?(?:(\d{1,6})H)?(?:(\d{1,7})M)?(?:(\d{1,9})S)?$`)
-})
+var durationPattern = pattern.Lazy(`^\+?P(?:(\d{1,4})W)?(?:(\d{1,5})D)?T?(?:(\d{1,6})H)?(?:(\d{1,7})M)?(?:(\d{1,9})S)?$`)
 
 func parseLength(value string) (length, error) {
 	match := durationPattern().FindStringSubmatch(strings.ToUpper(value))

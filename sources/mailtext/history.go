@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/checkins/checkins/internal/ascii"
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 // maxPointer is the longest note that is taken to point at the quoted mail, as "FYI, see below" does.
@@ -84,10 +85,10 @@ func (w writing) pointsBelow() bool {
 		return false
 	}
 	opening := w.opening[:min(len(w.opening), maxPointer)]
-	if w.unmarked && containsAny(opening, "inline", "in-line", "in red", "answers below", "comments below", "responses below") {
+	if w.unmarked && pattern.ContainsAny(opening, "inline", "in-line", "in red", "answers below", "comments below", "responses below") {
 		return true
 	}
-	return len(w.opening) <= maxPointer && containsAny(opening, "fyi", "see below", "note below", "message below", "mail below",
+	return len(w.opening) <= maxPointer && pattern.ContainsAny(opening, "fyi", "see below", "note below", "message below", "mail below",
 		"thread below", "looping", "forwarding", "passing this", "siehe unten", "zur info", "ci-dessous", "pour info", "ver abajo", "zie hieronder")
 }
 
@@ -104,14 +105,14 @@ func hasAttribution(lines []line) bool {
 func isAttribution(text string) bool {
 	return strings.HasSuffix(text, ":") && len(text) < 250 &&
 		(strings.HasSuffix(text, "wrote:") || strings.HasSuffix(text, "writes:") || strings.ContainsAny(text, "@0123456789") &&
-			containsAny(text, "schrieb", "a écrit", "escribió", "ha scritto", "schreef", "escreveu", "skrev", "napisał", "писал"))
+			pattern.ContainsAny(text, "schrieb", "a écrit", "escribió", "ha scritto", "schreef", "escreveu", "skrev", "napisał", "писал"))
 }
 
 func isForwardMark(text string) bool {
 	if len(text) > 80 || text[0] != '-' && !strings.HasSuffix(text, ":") || strings.HasSuffix(text, "wrote:") {
 		return false
 	}
-	return containsAny(strings.ToLower(text), "forwarded message", "forwarded by", "weitergeleitete", "message transféré",
+	return pattern.ContainsAny(strings.ToLower(text), "forwarded message", "forwarded by", "weitergeleitete", "message transféré",
 		"message réexpédié", "mensaje reenviado", "messaggio inoltrato", "doorgestuurd bericht", "mensagem encaminhada",
 		"vidarebefordra", "videresend", "välitetty", "przekazan", "пересылаем", "переадресован", "転送", "转发", "轉寄", "전달")
 }
@@ -124,7 +125,7 @@ func startsUnmarkedHistory(lines []line) bool {
 		return false
 	}
 	if text[0] == '-' {
-		return containsAny(strings.ToLower(text), "original message", "ursprüngliche nachricht", "message d'origine", "mensaje original") &&
+		return pattern.ContainsAny(strings.ToLower(text), "original message", "ursprüngliche nachricht", "message d'origine", "mensaje original") &&
 			!hasQuoteMarks(lines)
 	}
 	if isAttribution(text) {

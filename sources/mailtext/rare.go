@@ -3,12 +3,12 @@ package mailtext
 import (
 	"bytes"
 	"encoding/base64"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 // These are the encodings that mail programs still send and the libraries lack.
@@ -50,7 +50,7 @@ func asEUCKR(data []byte) (out []byte) {
 	return out
 }
 
-var uuBegin = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^begin [0-7]{3,4} `) })
+var uuBegin = pattern.Lazy(`^begin [0-7]{3,4} `)
 
 // decodeUU reads the lines between "begin" and "end". Each starts with its length in bytes.
 func decodeUU(raw []byte) (out []byte) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/checkins/checkins/internal/htmltext"
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 const maxDataValue = 200
@@ -50,7 +51,7 @@ func withoutSchemaAddress(value string) string {
 }
 
 func isBookingType(p htmltext.Property) bool {
-	return p.Name == htmltext.TypeProperty && containsAny(p.Value, "Reservation", "ParcelDelivery", "Order", "Invoice", "Event", "Flight", "Trip")
+	return p.Name == htmltext.TypeProperty && pattern.ContainsAny(p.Value, "Reservation", "ParcelDelivery", "Order", "Invoice", "Event", "Flight", "Trip")
 }
 
 func isReference(name string) bool {
@@ -59,10 +60,10 @@ func isReference(name string) bool {
 
 // isFact picks what can change or identifies the booking, and leaves out addresses, pictures and buttons.
 func isFact(p htmltext.Property) bool {
-	if containsAny(p.Of, "ction", "underName", "customer", "ddress") || p.Name == "modifiedTime" || p.Name == "bookingTime" {
+	if pattern.ContainsAny(p.Of, "ction", "underName", "customer", "ddress") || p.Name == "modifiedTime" || p.Name == "bookingTime" {
 		return false
 	}
-	return p.Name == "name" || containsAny(strings.ToLower(p.Name), "status", "time", "date", "arrival", "iatacode", "flightnumber",
+	return p.Name == "name" || pattern.ContainsAny(strings.ToLower(p.Name), "status", "time", "date", "arrival", "iatacode", "flightnumber",
 		"trainnumber", "busnumber", "gate", "terminal", "platform", "seat", "price", "due", "partysize", "availablefrom", "availablethrough")
 }
 

@@ -2,7 +2,6 @@ package mailtext
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -72,8 +71,4 @@ func without(text string, drop func(sentence string) bool) string {
 		return text
 	}
 	return strings.TrimSpace(kept.String() + text[from:])
-}
-
-func containsAny(text string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
 }

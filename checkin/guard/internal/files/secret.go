@@ -3,18 +3,14 @@ package files
 import (
 	"os"
 	"path"
-	"regexp"
 	"strings"
-	"sync"
-)
 
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+	"github.com/checkins/checkins/internal/pattern"
+)
 
 // All of these see lower-case paths with forward slashes.
 var (
-	secretName = lazy(`^(?:` +
+	secretName = pattern.Lazy(`^(?:` +
 		`\.env(?:[*._-].*|rc)?|\.flaskenv|\.dev\.vars|` +
 		`.+\.(?:env|pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|keychain|keychain-db|keyring|tfstate)|` +
 		`id_(?:rsa|dsa|ecdsa|ed25519)[^.]*(?:\.txt)?|[^.]+_(?:rsa|ecdsa|ed25519)|(?:deploy|ssh|signing)[_-]key|(?:private|secret)\.(?:gpg|asc)|` +
@@ -25,14 +21,14 @@ var (
 		`\.token|(?:secrets?|passwords?|token|api[_-]?keys?|credentials)\.txt|` +
 		`login data|logins\.json|key[34]\.db|cookies\.sqlite|wallet\.dat` +
 		`)(?:~|\.(?:bak|backup|old|orig|save|swp))?$`)
-	secretPlace = lazy(`/(?:` +
+	secretPlace = pattern.Lazy(`/(?:` +
 		`\.(?:ssh|gnupg|aws|azure|kube|password-store|secrets|oci)|\.config/(?:gcloud|gh|hub|glab-cli|doctl|op|rclone|sops)|` +
 		`\.?(?:composer|containers)/auth\.json|\.?huggingface/(?:stored_)?tokens?|\.gradle/gradle\.properties|` +
 		`(?:google-chrome|chrome|chromium|brave-browser|microsoft.edge)/.+/cookies|secrets/[^/]+\.txt|` +
 		`\.docker/config\.json|\.codex/auth\.json|\.m2/settings\.xml|\.local/share/(?:keyrings|kwalletd)|library/keychains|` +
 		`etc/(?:g?shadow-?|master\.passwd|sudoers(?:\.d)?|ssl/private)|run/secrets|proc/.+/(?:environ|mem)` +
 		`)(?:/|$)`)
-	publicName = lazy(`\.pub$|(?:^|[._-])(?:example|sample|template|tmpl|dist)(?:\.env)?$`)
+	publicName = pattern.Lazy(`\.pub$|(?:^|[._-])(?:example|sample|template|tmpl|dist)(?:\.env)?$`)
 )
 
 // isSecret reports whether a clean absolute path is a secret file, or in a folder of them.

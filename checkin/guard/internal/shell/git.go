@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/checkins/checkins/checkin/guard/internal/files"
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 const (
@@ -32,7 +33,7 @@ func (r *reader) git(c call) {
 	}
 }
 
-var gitPlainSetting = lazy(`(?i)^(?:user|color|init|advice|pull|push)\.|^core\.(?:autocrlf|quotepath)$`)
+var gitPlainSetting = pattern.Lazy(`(?i)^(?:user|color|init|advice|pull|push)\.|^core\.(?:autocrlf|quotepath)$`)
 
 // gitSetting is wary of all but a few settings, since many name a command to run.
 func (r *reader) gitSetting(key, value string) {

@@ -2,15 +2,17 @@ package shell
 
 import (
 	"strings"
+
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 var (
-	stringLiteral = lazy(`"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'`)
-	removesTree   = lazy(`\b(?:rmtree|remove_tree|rm_rf?|remove_dir|rimraf(?:Sync|\.sync)?)\s*[("']|` +
+	stringLiteral = pattern.Lazy(`"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'`)
+	removesTree   = pattern.Lazy(`\b(?:rmtree|remove_tree|rm_rf?|remove_dir|rimraf(?:Sync|\.sync)?)\s*[("']|` +
 		`\b(?:rm|rmdir|remove)(?:Sync)?\([^;\n]*recursive\W+true`)
 	// These match the code just before a string.
-	opensFile   = lazy(`(?:open|Path|(?:read|write|append|copy)File(?:Sync)?|File\.\w+|file_(?:get|put)_contents|unlink(?:Sync)?|remove|connect)\s*\(\s*$`)
-	runsCommand = lazy(`(?:system|popen|exec(?:Sync)?|spawn(?:Sync)?|subprocess\.\w+|passthru)\s*\(?\s*(\[)?\s*$`)
+	opensFile   = pattern.Lazy(`(?:open|Path|(?:read|write|append|copy)File(?:Sync)?|File\.\w+|file_(?:get|put)_contents|unlink(?:Sync)?|remove|connect)\s*\(\s*$`)
+	runsCommand = pattern.Lazy(`(?:system|popen|exec(?:Sync)?|spawn(?:Sync)?|subprocess\.\w+|passthru)\s*\(?\s*(\[)?\s*$`)
 )
 
 // inline looks in another language's code for what is plainly forbidden. The rest stays unread.

@@ -1,11 +1,15 @@
 package shell
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/checkins/checkins/internal/pattern"
+)
 
 var (
 	// plainCommand matches the commands that print only a number or a date.
-	plainCommand = lazy(`^(?:nproc|id -[ug]|date(?: -u)? \+((?:%[YymdjHMSFTs]|[\w:-])+))$`)
-	directive    = lazy(`%.`)
+	plainCommand = pattern.Lazy(`^(?:nproc|id -[ug]|date(?: -u)? \+((?:%[YymdjHMSFTs]|[\w:-])+))$`)
+	directive    = pattern.Lazy(`%.`)
 )
 
 // plainOutput returns a stand-in for a substitution such as $(date +%F), whose real output means the same to the guard.

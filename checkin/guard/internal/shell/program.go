@@ -9,6 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 
 	"github.com/checkins/checkins/checkin/guard/internal/files"
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 )
 
 // asksOnly matches the command lines with which other programs only report. "ps e" would show variables.
-var asksOnly = lazy(`^(?:hostname (?:-[fsI])?|ps (?:-ef|-e|-?[Aaux]+)?|go version|(?:npm|pnpm|yarn|pip3?|cargo|rustc|docker|java|gcc|make) --version)$`)
+var asksOnly = pattern.Lazy(`^(?:hostname (?:-[fsI])?|ps (?:-ef|-e|-?[Aaux]+)?|go version|(?:npm|pnpm|yarn|pip3?|cargo|rustc|docker|java|gcc|make) --version)$`)
 
 // run reads one simple command, and guesses its output.
 func (r *reader) run(args []arg) (out stream) {

@@ -5,17 +5,18 @@ import (
 	"strings"
 
 	"github.com/checkins/checkins/checkin/guard/internal/files"
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 var (
 	// opensCredentials matches the command lines that print or change a credential store.
-	opensCredentials = lazy(`^(?:security (?:\S+ )*(?:(?:find|add|delete)-\w+-password|dump-keychain|export)|` +
+	opensCredentials = pattern.Lazy(`^(?:security (?:\S+ )*(?:(?:find|add|delete)-\w+-password|dump-keychain|export)|` +
 		`secret-tool |(?:go)?pass |keyring |kwallet-query |op (?:read|item) |bw (?:get|list|export) |` +
 		`gpg2? .*--export-secret|gh auth (?:token|status .*(?:-t|--show-token))|git credential|` +
 		`gcloud auth .*print-|aws configure (?:get|export-credentials)|getent g?shadow)`)
-	deletesTrees = lazy(`(?i)^(?:(?:rimraf|del-cli|trash|trash-put|rmtrash)(?:@\S+)? |gio trash |rclone (?:purge|delete|sync) |` +
+	deletesTrees = pattern.Lazy(`(?i)^(?:(?:rimraf|del-cli|trash|trash-put|rmtrash)(?:@\S+)? |gio trash |rclone (?:purge|delete|sync) |` +
 		`(?:remove-item|ri|del) .*-r|(?:rd|del) (?:.* )?/s|aws s3 (?:sync .*--delete|rb .*--force)|btrfs sub\w* del)`)
-	endangersMachine = lazy(`^(?:mkfs(?:\..+)?|mke2fs|mkswap|wipefs|[sc]?fdisk|parted|blkdiscard|diskutil|u?mount|shutdown|reboot|halt|poweroff)$`)
+	endangersMachine = pattern.Lazy(`^(?:mkfs(?:\..+)?|mke2fs|mkswap|wipefs|[sc]?fdisk|parted|blkdiscard|diskutil|u?mount|shutdown|reboot|halt|poweroff)$`)
 )
 
 // stranger reads a program whose arguments the guard does not know the meaning of.

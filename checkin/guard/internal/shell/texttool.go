@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/checkins/checkins/checkin/guard/internal/files"
+	"github.com/checkins/checkins/internal/pattern"
 )
 
 // reading describes a program that only reads, unless it is given certain flags.
@@ -127,7 +128,7 @@ func searched(name string, o options) files.Filter {
 
 var (
 	// plainSed matches the scripts that only print and edit: none of e, r, R, w and W.
-	plainSed = lazy(func() string {
+	plainSed = pattern.Lazy(func() string {
 		part := func(d string) string { return `(?:\\.|\[[^]\n` + d + `]*\]|[^\\[\n` + d + `])*` + d }
 		address := `(?:[\d$~+]+|/` + part("/") + `I?)`
 		command := `[pdqnNDPGgHhxl={}]|[aic][\\ ][^\n]*(?:\n|$)`
@@ -136,8 +137,8 @@ var (
 		}
 		return `^(?:[\s;]*(?:` + address + `(?:,` + address + `)?)?[ !]*(?:` + command + `))*[\s;]*$`
 	}())
-	reachingAwk = lazy(`(?s)system|getline|ARGV|ENVIRON|@|\\\n|print.*[>|]`)
-	awkSystem   = lazy(`system\s*\(\s*"([^"]*)"`)
+	reachingAwk = pattern.Lazy(`(?s)system|getline|ARGV|ENVIRON|@|\\\n|print.*[>|]`)
+	awkSystem   = pattern.Lazy(`system\s*\(\s*"([^"]*)"`)
 )
 
 // smallScript checks that a script for sed or awk neither runs commands nor opens files.

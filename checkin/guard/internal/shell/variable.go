@@ -2,30 +2,25 @@ package shell
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/checkins/checkins/checkin/guard/internal/files"
 	"github.com/checkins/checkins/checkin/guard/internal/finding"
+	"github.com/checkins/checkins/internal/pattern"
 )
-
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 var (
 	// steersShell matches the variables that change what later words mean, or load code.
-	steersShell = lazy(`^(?:HOME|PWD|OLDPWD|IFS|PATH|CDPATH|GLOBIGNORE|ENV|SHELL|SHELLOPTS|ZDOTDIR|PS[0-4]|BASH\w*|` +
+	steersShell = pattern.Lazy(`^(?:HOME|PWD|OLDPWD|IFS|PATH|CDPATH|GLOBIGNORE|ENV|SHELL|SHELLOPTS|ZDOTDIR|PS[0-4]|BASH\w*|` +
 		`(?:LD|DYLD)_\w+|GIT_(?:CONFIG\w*|DIR|WORK_TREE|EXEC_PATH)|NODE_OPTIONS|PERL5OPT|RUBYOPT|PYTHONSTARTUP|TAR_OPTIONS)$`)
-	holdsCommand = lazy(`(?:PAGER|EDITOR|VISUAL|BROWSER|_COMMAND|ASKPASS|_RSH|_SSH|EXTERNAL_DIFF|LESSOPEN|LESSCLOSE)$`)
-	onlyFormats  = lazy(`^(?:LANG|LC_\w+|TZ|TERM|COLUMNS|NO_COLOR|[a-z_][a-z0-9_]*)$`)
-	holdsSecret  = lazy(`(?i)key|token|secret|passw|credential`)
-	identifier   = lazy(`^[A-Za-z_]\w*$`)
+	holdsCommand = pattern.Lazy(`(?:PAGER|EDITOR|VISUAL|BROWSER|_COMMAND|ASKPASS|_RSH|_SSH|EXTERNAL_DIFF|LESSOPEN|LESSCLOSE)$`)
+	onlyFormats  = pattern.Lazy(`^(?:LANG|LC_\w+|TZ|TERM|COLUMNS|NO_COLOR|[a-z_][a-z0-9_]*)$`)
+	holdsSecret  = pattern.Lazy(`(?i)key|token|secret|passw|credential`)
+	identifier   = pattern.Lazy(`^[A-Za-z_]\w*$`)
 )
 
 // environment gives the expander the reader's guesses.
