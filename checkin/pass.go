@@ -8,6 +8,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/lexis"
+	"github.com/checkins/checkins/internal/when"
 )
 
 const (
@@ -60,10 +61,8 @@ func (o *Owner) Look(ctx context.Context) (Status, error) {
 		if !errors.Is(err, ErrBusy) {
 			return Status{}, err
 		}
-		select {
-		case <-time.After(busyPoll):
-		case <-ctx.Done():
-			return Status{}, ctx.Err()
+		if err := when.Sleep(ctx, busyPoll); err != nil {
+			return Status{}, err
 		}
 	}
 }

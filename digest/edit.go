@@ -8,6 +8,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 const (
@@ -69,7 +70,7 @@ func (o *Owner) edit(ctx context.Context, build func(*draft) error) error {
 		if attempt == maxAttempts {
 			return conflict("the memories keep changing, so nothing was done: try again")
 		}
-		if err := pause(ctx, rand.N(time.Duration(attempt)*2*time.Millisecond)); err != nil {
+		if err := when.Sleep(ctx, rand.N(time.Duration(attempt)*2*time.Millisecond)); err != nil {
 			return err
 		}
 	}
@@ -78,7 +79,7 @@ func (o *Owner) edit(ctx context.Context, build func(*draft) error) error {
 func (o *Owner) begin(ctx context.Context) (*draft, store.Version, error) {
 	item, err := o.recover(ctx)
 	for err == nil && item.Value.Intent != nil {
-		if err = pause(ctx, 50*time.Millisecond); err == nil {
+		if err = when.Sleep(ctx, 50*time.Millisecond); err == nil {
 			item, err = o.recover(ctx)
 		}
 	}
@@ -179,14 +180,5 @@ func (o *Owner) recover(ctx context.Context) (records.Item[turn], error) {
 		if _, err := o.space.Commit(ctx, closing(open.Writes, item.Version)); err != nil && !errors.Is(err, store.ErrConflict) {
 			return item, err
 		}
-	}
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/digest/internal/nearby"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // Run is one tidy-up.
@@ -49,7 +50,7 @@ func (o *Owner) Tidy(ctx context.Context) (tidied Tidied, err error) {
 		if !errors.Is(err, checkin.ErrBusy) || time.Now().After(giveUp) {
 			return tidied, err
 		}
-		if err := pause(ctx, 100*time.Millisecond); err != nil {
+		if err := when.Sleep(ctx, 100*time.Millisecond); err != nil {
 			return tidied, err
 		}
 	}

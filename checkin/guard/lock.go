@@ -11,6 +11,7 @@ import (
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/records"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // ErrLockLost says that a lock could not be renewed, so another holder may have it.
@@ -76,10 +77,8 @@ func (l lock) wait(ctx context.Context) error {
 		if err := l.claim(ctx, true); !errors.Is(err, errLocked) {
 			return err
 		}
-		select {
-		case <-time.After(lockPoll):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := when.Sleep(ctx, lockPoll); err != nil {
+			return err
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/checkin/store"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // Batch gathers the writes of one commit. A later write of a key replaces the
@@ -85,10 +86,8 @@ func (s Space) Transact(ctx context.Context, build func(b *Batch) error) error {
 		if !errors.Is(err, store.ErrConflict) || attempt == maxAttempts {
 			return err
 		}
-		select {
-		case <-time.After(rand.N(time.Duration(min(attempt, 40)) * 500 * time.Microsecond)):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := when.Sleep(ctx, rand.N(time.Duration(min(attempt, 40))*500*time.Microsecond)); err != nil {
+			return err
 		}
 	}
 }

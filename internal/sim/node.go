@@ -9,6 +9,7 @@ import (
 	"github.com/checkins/checkins/checkin/routine"
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/digest"
+	"github.com/checkins/checkins/internal/when"
 )
 
 // lag is the longest that an engine which is not stalled takes from a decision to its effect.
@@ -88,7 +89,7 @@ func (w *world) keepRunning(slot int, driver Driver) {
 		}
 		var downtime time.Duration
 		w.locked(func() { n.dead, downtime = true, n.downtime })
-		sleep(w.ctx, downtime)
+		_ = when.Sleep(w.ctx, downtime)
 	}
 }
 
@@ -97,7 +98,7 @@ func (w *world) keepRunning(slot int, driver Driver) {
 func (n *node) tickWhenDue() {
 	for n.ctx.Err() == nil {
 		_ = n.engine.Tick(n.ctx) // Its errors are the faults that the world dealt.
-		sleep(n.ctx, max(10*time.Second, n.Storm/100))
+		_ = when.Sleep(n.ctx, max(10*time.Second, n.Storm/100))
 		next, _ := n.store.Due(n.ctx, n.wall().Add(day), store.Due{}, 1)
 		wait := day
 		if len(next) > 0 {
@@ -155,7 +156,7 @@ func (n *node) call(ctx context.Context, site string) (trouble trouble, err erro
 		}
 	})
 	if delay > 0 {
-		sleep(ctx, delay)
+		_ = when.Sleep(ctx, delay)
 	}
 	return trouble, n.enter(ctx)
 }

@@ -119,13 +119,3 @@ func stamp(t time.Time) string { return t.UTC().Format("Jan 2 15:04:05.000") }
 
 // must is for the witness and the bare store, which have no reason to fail.
 func (w *world) must(err error) { require.NoError(w.t, err, "seed %d", w.Seed) }
-
-// sleep reports whether all of d passed.
-func sleep(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}

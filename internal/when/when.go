@@ -1,7 +1,10 @@
-// Package when picks among times.
+// Package when picks among times, and waits.
 package when
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // Earliest ignores zero times, which mean never.
 func Earliest(times ...time.Time) (first time.Time) {
@@ -19,4 +22,14 @@ func Latest(a, b time.Time) time.Time {
 		return b
 	}
 	return a
+}
+
+// Sleep waits for d, or returns the context's error if that ends first.
+func Sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/checkin/store/internal/contract"
+	"github.com/checkins/checkins/internal/when"
 )
 
 //go:embed sqlite.sql
@@ -66,10 +67,8 @@ func retryBusy(ctx context.Context, try func() error) error {
 		if !errors.As(err, &coded) || coded.Code()&0xff != sqliteBusy || time.Now().After(deadline) {
 			return err
 		}
-		select {
-		case <-time.After(rand.N(5 * time.Millisecond)):
-		case <-ctx.Done():
-			return ctx.Err()
+		if err := when.Sleep(ctx, rand.N(5*time.Millisecond)); err != nil {
+			return err
 		}
 	}
 }
