@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -126,8 +127,8 @@ func (w *watch) announce(known []*entry) {
 				thing := w.startsSoon(e.UID, o)
 				o.Announced, e.touched = thing.Fingerprint, true
 				w.page.Things = append(w.page.Things, thing)
-			case w.isAwaited(o) && (w.cursor.Next.IsZero() || o.Start.Before(w.cursor.Next)):
-				w.cursor.Next = o.Start.UTC()
+			case w.isAwaited(o):
+				w.cursor.Next = when.Earliest(w.cursor.Next, o.Start.UTC())
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -105,10 +106,7 @@ func (c cursor) gap(entries []entry, req sources.Request) *sources.Gap {
 	if len(entries) < fullFeed || c.Newest.IsZero() {
 		return nil
 	}
-	from, to := c.Newest, entries[0].date
-	if from.Before(req.Since) {
-		from = req.Since
-	}
+	from, to := when.Latest(c.Newest, req.Since), entries[0].date
 	// A busy feed turns over between any two polls; only a long absence is worth telling.
 	if to.Sub(from) < 24*time.Hour {
 		return nil

@@ -9,6 +9,7 @@ import (
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/linediff"
 	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -70,8 +71,8 @@ func (c *comparison) noteMissing() error {
 		}
 		if until := e.Gone.Add(sources.SeenFor); !c.req.Now.Before(until) {
 			c.forget(key)
-		} else if c.sweep.IsZero() || until.Before(c.sweep) {
-			c.sweep = until
+		} else {
+			c.sweep = when.Earliest(c.sweep, until)
 		}
 	}
 	return nil

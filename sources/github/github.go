@@ -15,6 +15,7 @@ import (
 
 	"github.com/checkins/checkins/internal/httpx"
 	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -96,10 +97,7 @@ func (c cursor) nextListing(now time.Time) listing {
 	if now.Sub(from) > sources.SeenFor-24*time.Hour {
 		from = c.Read.Began // the check-in no longer recognises what an overlap would bring back
 	}
-	if from.Before(c.Since) {
-		from = c.Since
-	}
-	return listing{From: from, Began: now}
+	return listing{From: when.Latest(from, c.Since), Began: now}
 }
 
 // Check reports the threads that were updated. Before GitHub's poll interval has

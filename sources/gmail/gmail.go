@@ -8,12 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	api "google.golang.org/api/gmail/v1"
 
 	"github.com/checkins/checkins/internal/googleapis"
+	"github.com/checkins/checkins/internal/sourcekit"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -92,8 +92,7 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 			ids = ids[n:]
 		}
 	}
-	slices.SortStableFunc(things, func(a, b sources.Thing) int { return a.At.Compare(b.At) })
-	return things, nil
+	return sourcekit.OldestFirst(things), nil
 }
 
 // list returns one page of the ids that match a query, newest first.

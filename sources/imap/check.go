@@ -12,6 +12,7 @@ import (
 
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -40,10 +41,7 @@ func (c cursor) floor(now time.Time) time.Time {
 	if overlap := c.Complete.Add(-time.Hour); overlap.Before(floor) {
 		floor = overlap
 	}
-	if since := c.Since.Truncate(time.Second); floor.Before(since) {
-		return since
-	}
-	return floor
+	return when.Latest(floor, c.Since.Truncate(time.Second))
 }
 
 // position is the record of one folder.

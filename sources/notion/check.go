@@ -9,6 +9,7 @@ import (
 	"github.com/checkins/checkins/internal/ids"
 	"github.com/checkins/checkins/internal/linediff"
 	"github.com/checkins/checkins/internal/sourcekit"
+	"github.com/checkins/checkins/internal/when"
 	"github.com/checkins/checkins/sources"
 )
 
@@ -44,11 +45,7 @@ type sweep struct {
 }
 
 func (c cursor) floor() time.Time {
-	since := c.Since.Truncate(time.Minute)
-	if floor := c.Done.Began.Add(-overlap); floor.After(since) {
-		return floor
-	}
-	return since
+	return when.Latest(c.Since.Truncate(time.Minute), c.Done.Began.Add(-overlap))
 }
 
 // Check reports the pages that were edited. With none, it makes one request.
