@@ -3,6 +3,7 @@ package checkin
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/checkins/checkins/checkin/store"
 	"github.com/checkins/checkins/internal/lexis"
@@ -71,7 +72,7 @@ func (o *Owner) takeArrivals(ctx context.Context, group []*arrival, matcherFor f
 			given[i] = a.given
 		}
 		known, err := t.observedAlready(given)
-		matcher := matcherFor(h.config.orderTexts())
+		matcher := sync.OnceValue(func() *lexis.Matcher { return matcherFor(h.config.orderTexts()) })
 		for _, a := range group {
 			if key := a.given.hashKey(); err == nil {
 				err = o.takeArrival(t, &h, matcher, a, !known[key])
@@ -91,7 +92,7 @@ func (o *Owner) takeArrivals(ctx context.Context, group []*arrival, matcherFor f
 	}
 }
 
-func (o *Owner) takeArrival(t *txn, h *head, matcher *lexis.Matcher, a *arrival, fresh bool) error {
+func (o *Owner) takeArrival(t *txn, h *head, matcher func() *lexis.Matcher, a *arrival, fresh bool) error {
 	ob, by := a.given, byCaller
 	if ob.Polled {
 		by = byPrePass
@@ -122,7 +123,7 @@ func (o *Owner) takeArrival(t *txn, h *head, matcher *lexis.Matcher, a *arrival,
 		h.counts.Waiting++
 		thing := a.thing
 		t.enqueue(h.config.Watch, row{
-			ID: a.stored.ID, Source: ob.Source, Seen: seenKey(ob.Source, thing), Thing: thing, Found: t.now, Strength: matcher.Strength(thing),
+			ID: a.stored.ID, Source: ob.Source, Seen: seenKey(ob.Source, thing), Thing: thing, Found: t.now, Strength: matcher().Strength(thing),
 		})
 	}
 	if judged || !h.exists() {
