@@ -126,7 +126,7 @@ func (in *Inspector) judge(use Use, dir, name string, opens Filter) finding.Find
 		return finding.New(level, "%.200q %s", name, what)
 	}
 	switch {
-	case use == List && p.secret && isDir(p.resolved):
+	case use == List && p.secret && IsDir(p.resolved):
 		return found(finding.Unclear, "is a folder of secrets")
 	case use == List:
 		return finding.Finding{}

@@ -80,7 +80,8 @@ func parts(path string) []string {
 	return strings.FieldsFunc(strings.ToLower(filepath.ToSlash(path)), func(r rune) bool { return r == '/' })
 }
 
-func isDir(path string) bool {
+// IsDir reports whether path leads to a folder.
+func IsDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
 }

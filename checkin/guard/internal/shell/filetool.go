@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -97,8 +96,7 @@ func (r *reader) transfer(c call) {
 }
 
 func (r *reader) isDir(path arg) bool {
-	info, err := os.Stat(files.Join(r.dir(), path.text))
-	return err == nil && info.IsDir()
+	return files.IsDir(files.Join(r.dir(), path.text))
 }
 
 func (r *reader) folderOf(target arg) string {

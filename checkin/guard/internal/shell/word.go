@@ -145,7 +145,7 @@ func (r *reader) readDir(dir string) ([]fs.DirEntry, error) {
 		return nil, errors.New("too many files")
 	}
 	// Opening a named pipe would wait for a writer.
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if !files.IsDir(dir) {
 		return nil, fs.ErrNotExist
 	}
 	entries, _ := os.ReadDir(dir)
