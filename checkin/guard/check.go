@@ -117,7 +117,9 @@ func (o *Options) inspect(a Action) (found finding.Set) {
 	// Tools differ on what they expand, so the path must be fine both ways.
 	expanded := o.expand(a.Path)
 	found.Add(inspector.Judge(use, dir, a.Path))
-	found.Add(inspector.Judge(use, dir, expanded))
+	if expanded != a.Path {
+		found.Add(inspector.Judge(use, dir, expanded))
+	}
 	if strings.IndexAny(expanded, "~$") == 0 {
 		found.Add(finding.New(finding.Unclear, "the guard cannot tell where %.200q starts", a.Path))
 	}
