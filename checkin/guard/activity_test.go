@@ -49,7 +49,7 @@ func TestTheLogHoldsNoSecrets(t *testing.T) {
 		"API_KEY=hunter2 x", `x --password "a hunter2"`, "x --token=hunter2", "mysql -u me -phunter2",
 		"curl -u me:hunter2 x", "curl -H 'Authorization: Basic hunter2' x", "curl -H 'X-Api-Key: hunter2' x",
 		"curl https://me:hunter2@example.test", "curl https://example.test/hook/hunter2", "curl 'https://example.test?t=hunter2'",
-		`curl -d '{"secret": "hunter2"}' x`, "x sk-proj-hunter2hunter2", "x " + strings.Repeat("hunter2", 6),
+		`curl -d '{"secret": "hunter2"}' x`, "x sk-proj-hunter2hunter2", "x sk_test_hunter2hunter2", "x " + strings.Repeat("hunter2", 6),
 		"echo hunter2 | sudo -S x", "echo hunter2 > .env", "cat > x <<EOF\nhunter2\nEOF",
 	} {
 		check(t, p, shell("sudo true; "+command))

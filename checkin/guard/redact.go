@@ -33,7 +33,7 @@ var secretPatterns = sync.OnceValue(func() (all []*regexp.Regexp) {
 		`(\b(?:mysql\w*|mariadb|sshpass|docker login)\b[^|;&]*?\s-p\s*)` + value,
 		`(\b(?:echo|printf)\s+)` + value + `(?:\s*\|\s*sudo\s+-\w*S)`,
 		`(\b(?:echo|printf)\s+)` + value + `\s*>+\s*\S*(?:\.env|token|secret|key)\S*`,
-		`()\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ya29\.|eyJ)[\w.-]{8,}`,
+		`()\b(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ya29\.|eyJ)[\w.-]{8,}`,
 		`(^|[^\w/.-])[\w+]{32,}=*`,
 	} {
 		all = append(all, regexp.MustCompile(pattern))
