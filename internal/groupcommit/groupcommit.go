@@ -4,6 +4,7 @@ package groupcommit
 
 import (
 	"context"
+	"runtime"
 	"slices"
 	"sync"
 )
@@ -38,6 +39,8 @@ func (q *Queue[T]) Commit(ctx context.Context, item T, write func(group []T) err
 	select {
 	case <-w.done:
 	case q.turn <- struct{}{}:
+		// A quick write never gives up its core, so on a busy machine nobody could arrive to share it.
+		runtime.Gosched()
 		q.writeWaiting(write)
 		<-q.turn
 	case <-ctx.Done():

@@ -6,6 +6,7 @@ package ledger
 import (
 	"cmp"
 	"context"
+	"runtime"
 	"time"
 
 	"github.com/checkins/checkins/checkin/internal/lease"
@@ -122,6 +123,8 @@ func (p *Pass) Wait(changed <-chan struct{}, tick <-chan time.Time) error {
 	case <-tick:
 		return p.keepLease()
 	case apply := <-p.results:
+		// Calls that ended together then share a commit, even with no core to spare.
+		runtime.Gosched()
 		for {
 			p.running--
 			if err := apply(); err != nil {
