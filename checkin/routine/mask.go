@@ -10,7 +10,7 @@ import (
 
 // masked hides one-time codes and PINs, since what a routine reads goes to a model or an assistant.
 func masked(thing sources.Thing) sources.Thing {
-	thing.Title, thing.Text = inert.MaskCodes(thing.Title, thing.Text), inert.MaskCodes(thing.Text, thing.Title)
+	inert.MaskTogether(&thing.Title, &thing.Text)
 	thing.Links = nil // A sign-in link is a code too.
 	return thing
 }

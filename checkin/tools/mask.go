@@ -22,25 +22,14 @@ func MaskTold(told checkin.Told) checkin.Told {
 
 // MaskNotice is [Mask] for a notice with its text.
 func MaskNotice(notice checkin.NoticeContext) checkin.NoticeContext {
-	maskTogether(&notice.From, &notice.Title, &notice.Note, &notice.Quote, &notice.Text)
+	inert.MaskTogether(&notice.From, &notice.Title, &notice.Note, &notice.Quote, &notice.Text)
 	return notice
 }
 
 // MaskTrail is [Mask] for an entry of the trail. To search the trail, use [Trail].
 func MaskTrail(entry checkin.TrailEntry) checkin.TrailEntry {
-	maskTogether(&entry.From, &entry.Title, &entry.Reason)
+	inert.MaskTogether(&entry.From, &entry.Title, &entry.Reason)
 	return entry
-}
-
-// maskTogether masks in each field what any of them shows to be a code.
-func maskTogether(fields ...*string) {
-	whole := make([]string, len(fields))
-	for i, field := range fields {
-		whole[i] = *field
-	}
-	for i, field := range fields {
-		*field = inert.MaskCodes(*field, slices.Concat(whole[:i], whole[i+1:])...)
-	}
 }
 
 // Trail is [checkin.Owner.Trail], masked. A word with a digit is looked for only in the masked entries,

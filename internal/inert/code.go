@@ -1,9 +1,9 @@
 package inert
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -43,36 +43,71 @@ type candidate struct {
 
 // MaskCodes hides whatever in s could be a one-time code or a PIN, for a reader that must not learn one.
 // Times, dates, amounts, flights and marked order numbers stay. Around is the text that s came with.
-func MaskCodes(s string, around ...string) string {
+func MaskCodes(s string, around ...string) string { return newSearch().maskCodes(s, around) }
+
+// MaskTogether is [MaskCodes] for each field, with the others around it.
+func MaskTogether(fields ...*string) {
+	whole := make([]string, len(fields))
+	for i, field := range fields {
+		whole[i] = *field
+	}
+	in := newSearch()
+	for i, field := range fields {
+		*field = in.maskCodes(*field, slices.Concat(whole[:i], whole[i+1:]))
+	}
+}
+
+// search goes through each text once, however many fields it bears on.
+type search struct {
+	candidates   func(string) []candidate
+	asksForCodes func(string) bool
+}
+
+func newSearch() search { return search{oncePerText(candidates), oncePerText(AsksForCodes)} }
+
+func oncePerText[T any](find func(string) T) func(string) T {
+	found := map[string]T{}
+	return func(s string) T {
+		if _, done := found[s]; !done {
+			found[s] = find(s)
+		}
+		return found[s]
+	}
+}
+
+func (in search) maskCodes(s string, around []string) string {
 	s = maskSpelled(Strip(s))
-	found := candidates(s)
+	found := in.candidates(s)
 	if len(found) == 0 {
 		return s
 	}
 	texts := withAround(s, around)
-	known, speaksOfCodes := codesIn(texts, found), slices.ContainsFunc(texts, AsksForCodes)
+	known := in.codesIn(texts, found)
+	// This is the slow question, so it is asked last.
+	speaksOfCodes := sync.OnceValue(func() bool { return slices.ContainsFunc(texts, in.asksForCodes) })
 	return mask(s, found, func(c candidate) bool {
-		isFlight := flight().MatchString(tailOf(s[:c.to]))
 		switch {
 		case known[c.value]:
 			return true
-		case isFlight && !speaksOfCodes, isReference(s[:c.from]):
+		case isReference(s[:c.from]):
 			return false
+		case flight().MatchString(tailOf(s[:c.to])):
+			return speaksOfCodes()
 		case c.mixed:
-			return speaksOfCodes || standsAlone(s, c)
+			return standsAlone(s, c) || speaksOfCodes()
 		}
-		return speaksOfCodes || !year().MatchString(c.value)
+		return !year().MatchString(c.value) || speaksOfCodes()
 	})
 }
 
 // MaskKnownCodes hides only what its place in s, or in the text around it, shows to be a one-time code or a PIN.
 func MaskKnownCodes(s string, around ...string) string {
-	s = Strip(s)
-	found := candidates(s)
+	s, in := Strip(s), newSearch()
+	found := in.candidates(s)
 	if len(found) == 0 {
 		return s
 	}
-	known := codesIn(withAround(s, around), found)
+	known := in.codesIn(withAround(s, around), found)
 	return mask(s, found, func(c candidate) bool { return known[c.value] })
 }
 
@@ -151,18 +186,9 @@ func tokensWithDigitOrHyphen(s string) (found [][]int) {
 	start := 0
 	for word := range strings.SplitAfterSeq(s, " ") {
 		if strings.ContainsFunc(word, func(r rune) bool { return r == '-' || unicode.IsDigit(r) }) {
-			found = append(found, findWithin(token(), s, start, start+len(word))...)
+			found = append(found, pattern.FindWithin(token(), s, start, start+len(word))...)
 		}
 		start += len(word)
-	}
-	return found
-}
-
-// findWithin returns the places in s of the matches in s[from:to].
-func findWithin(re *regexp.Regexp, s string, from, to int) [][]int {
-	found := re.FindAllStringIndex(s[from:to], -1)
-	for _, at := range found {
-		at[0], at[1] = at[0]+from, at[1]+from
 	}
 	return found
 }

@@ -28,8 +28,8 @@ const (
 
 var (
 	secretCue = pattern.Lazy(`(?i)` + secretWords)
-	codeCue   = pattern.Lazy(`(?i)` + secretWords + `|` + codeWords)
-	anyCue    = pattern.Lazy(`(?i)` + secretWords + `|` + codeWords + `|` + passwordWords)
+	codeCue   = pattern.LazySieve(`(?i)` + secretWords + `|` + codeWords)
+	anyCue    = pattern.LazySieve(`(?i)` + secretWords + `|` + codeWords + `|` + passwordWords)
 	// otherCode ends what comes before "code" when that is no secret.
 	otherCode = pattern.Lazy(`(?i)\b(?:zip|post|postal|area|bar|sort|error|exit|status|promo|discount|coupon|dress|source|qr|` +
 		`booking|reservation|order|tracking|reference|flight) ?$`)
@@ -43,7 +43,7 @@ var (
 
 // AsksForCodes reports whether s speaks of one-time codes or PINs.
 func AsksForCodes(s string) bool {
-	for _, at := range codeCue().FindAllStringIndex(s, -1) {
+	for _, at := range codeCue().FindWithin(s, 0, len(s)) {
 		if !otherCode().MatchString(tailOf(s[:at[0]])) {
 			return true
 		}
@@ -66,7 +66,7 @@ func maskSpelled(s string) string {
 }
 
 // codesIn says which of the asked values stand where a code does: set apart, or beside a word for one.
-func codesIn(texts []string, asked []candidate) map[string]bool {
+func (in search) codesIn(texts []string, asked []candidate) map[string]bool {
 	known := map[string]bool{}
 	for _, c := range asked {
 		known[c.value] = false
@@ -77,7 +77,7 @@ func codesIn(texts []string, asked []candidate) map[string]bool {
 	}
 	for _, s := range texts {
 		s = Strip(s)
-		found := candidates(s)
+		found := in.candidates(s)
 		open := slices.DeleteFunc(slices.Clone(found), isSettled)
 		for _, c := range open {
 			if c.named || isSetApart(s, c) || purpose().MatchString(head(s[c.to:], reach)) && !isReference(s[:c.from]) {
@@ -101,7 +101,7 @@ func cuesNear(s string, near []candidate) (cues [][]int) {
 		for i++; i < len(near) && near[i].from-margin <= to; i++ {
 			to = near[i].to + margin
 		}
-		cues = append(cues, findWithin(anyCue(), s, max(from, 0), min(to, len(s)))...)
+		cues = append(cues, anyCue().FindWithin(s, max(from, 0), min(to, len(s)))...)
 	}
 	return cues
 }

@@ -48,6 +48,9 @@ func Invisible(r rune) bool {
 // Strip removes the [Invisible] characters of s, but for white space and those that change
 // how their neighbours are drawn. Invalid UTF-8 becomes U+FFFD.
 func Strip(s string) string {
+	if !strings.ContainsFunc(s, func(r rune) bool { return (r < ' ' || r > '~') && r != '\n' }) {
+		return s // Plain ASCII, as most text is.
+	}
 	var out strings.Builder
 	out.Grow(len(s))
 	last := ' '
