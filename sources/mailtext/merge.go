@@ -15,7 +15,7 @@ func merge(versions [][]line) []line {
 		return nil
 	}
 	lines := versions[len(versions)-1]
-	known := phrases{}
+	var known phrases
 	learnt := 0
 	for _, version := range slices.Backward(versions[:len(versions)-1]) {
 		if len(version) == 0 {
@@ -24,6 +24,9 @@ func merge(versions [][]line) []line {
 		if len(lines) == 0 {
 			lines = version
 			continue
+		}
+		if known == nil {
+			known = phrasesFor(lines)
 		}
 		known.learn(lines[learnt:])
 		learnt = len(lines)
@@ -42,15 +45,22 @@ func merge(versions [][]line) []line {
 // maxPhrases bounds memory. Past it, text may be kept twice.
 const maxPhrases = 200_000
 
-// phrase is a run of up to three words, with the last at the end. Each is hashed once, for all of its runs.
+// phrase holds the hashes of the last word, the last two and the last three. At a text's start the longer equal the shorter.
 type phrase [3]uint64
 
 var wordSeed = maphash.MakeSeed()
 
-func (p phrase) then(word string) phrase { return phrase{p[1], p[2], maphash.String(wordSeed, word)} }
+func (p phrase) then(word string) phrase {
+	const prime = 1099511628211 // It makes the words' order count.
+	hash := maphash.String(wordSeed, word)
+	return phrase{hash, p[0]*prime + hash, p[1]*prime + hash}
+}
 
-// phrases holds a text's words and its runs of two and three words.
-type phrases map[phrase]bool
+// phrases holds the hashes of a text's words and of its runs of two and three words.
+type phrases map[uint64]bool
+
+// phrasesFor has room for those of ordinary prose, since growing costs more than filling.
+func phrasesFor(lines []line) phrases { return make(phrases, min(size(lines)/3, maxPhrases)) }
 
 func (p phrases) learn(lines []line) {
 	var run phrase
@@ -60,7 +70,7 @@ func (p phrases) learn(lines []line) {
 				return
 			}
 			run = run.then(word)
-			p[run], p[phrase{1: run[1], 2: run[2]}], p[phrase{2: run[2]}] = true, true, true
+			p[run[0]], p[run[1]], p[run[2]] = true, true, true
 		}
 	}
 }
@@ -72,7 +82,7 @@ func (p phrases) unknown(text string) string {
 		var run phrase
 		for word := range words(sentence) {
 			run = run.then(word)
-			if !p[run] {
+			if !p[run[2]] {
 				kept.WriteString(sentence)
 				break
 			}
