@@ -33,7 +33,6 @@ type mailFile struct {
 	*os.File
 	path string
 	stat
-	format format
 }
 
 func openMail(dir, path string, own bool) (*mailFile, error) {
@@ -53,7 +52,7 @@ func openMail(dir, path string, own bool) (*mailFile, error) {
 		opened.Close()
 		return nil, err
 	}
-	f := &mailFile{File: opened, path: path, stat: statOf(info.Name(), info, own), format: formatAt(dir, path)}
+	f := &mailFile{File: opened, path: path, stat: statOf(info.Name(), info, own, formatAt(dir, path))}
 	if f.format == perhaps && isEnvelope(trimLeading(f.slice(0, 1024))) {
 		f.format = mailbox
 	}

@@ -146,7 +146,7 @@ func (c *check) restock(ctx context.Context, n int, found *survey, fl floors, fr
 // isOld is false for what may be an mbox. That is always read, so that
 // its old mails are known when it is rewritten.
 func (c *check) isOld(f file, fl floors) bool {
-	return !f.closed() && f.modified().Before(fl.of(f)) && formatAt(c.dir, f.path) == oneMail
+	return !f.closed() && f.modified().Before(fl.of(f)) && f.format == oneMail
 }
 
 // forget makes a file new again, for one that was renamed before it could be read.

@@ -31,13 +31,15 @@ type stat struct {
 	nanos int64
 	// own says that it is among sent mail.
 	own bool
+	// format is unset for what cannot be looked at.
+	format format
 }
 
 func (s stat) closed() bool        { return s.nanos == 0 }
 func (s stat) modified() time.Time { return time.Unix(0, s.nanos) }
 
-func statOf(name string, info fs.FileInfo, own bool) stat {
-	s := stat{id: idOf(name, info.Size(), own), size: info.Size(), nanos: info.ModTime().UnixNano(), own: own}
+func statOf(name string, info fs.FileInfo, own bool, format format) stat {
+	s := stat{id: idOf(name, info.Size(), own), size: info.Size(), nanos: info.ModTime().UnixNano(), own: own, format: format}
 	if s.closed() {
 		s.nanos++ // An archive may date a file at the very start of 1970.
 	}
@@ -151,7 +153,7 @@ func (l *listing) add(dir *folder, name string) (isFolder bool) {
 	own := dir.own || format != oneMail && roleOf(name) == mailkit.Sent
 	switch {
 	case err == nil && format != notMail && info.Mode().IsRegular():
-		l.set(dir, name, statOf(name, info, own))
+		l.set(dir, name, statOf(name, info, own, format))
 	case err == nil || isGone(fullPath, err):
 	case format != notMail || isHidden(name) && dir.leadsTo(name) && l.couldHoldMail(filepath.Join(dir.path, name)):
 		l.set(dir, name, stat{id: idOf(name, 0, own), own: own})

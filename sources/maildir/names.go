@@ -11,7 +11,7 @@ import (
 )
 
 // format is what a file's place and name say that it holds.
-type format int
+type format uint8
 
 const (
 	notMail format = iota

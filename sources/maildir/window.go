@@ -39,12 +39,18 @@ func (s *Source) Between(ctx context.Context, w sources.Window) ([]sources.Thing
 }
 
 func (s *Source) arrivedIn(ctx context.Context, w sources.Window) ([]arrival, error) {
-	// An mbox may hold an envelope that is later than the file, by another zone's clock.
-	earliest := w.From.Add(-zoneSlack)
+	recent := func(f stat) bool {
+		latest := f.modified()
+		if f.format != oneMail {
+			// An mbox may hold an envelope that is later than the file, by another zone's clock.
+			latest = latest.Add(zoneSlack)
+		}
+		return !f.own && !f.closed() && !latest.Before(w.From)
+	}
 	var files []file
 	err := s.cache.view(ctx, func(l *listing) {
 		for n := range shelves {
-			files = append(files, l.onShelf(n, func(f stat) bool { return !f.own && !f.closed() && !f.modified().Before(earliest) })...)
+			files = append(files, l.onShelf(n, recent)...)
 		}
 	})
 	if err != nil {
@@ -65,7 +71,7 @@ type arrival struct {
 }
 
 func (s *Source) arrivals(found file, w sources.Window) (all []arrival) {
-	if formatAt(s.dir, found.path) != oneMail {
+	if found.format != oneMail {
 		if f, err := openMail(s.dir, found.path, false); err == nil {
 			defer f.Close()
 			if f.format == mailbox {
