@@ -17,7 +17,7 @@ const askTimeout = 10 * time.Minute
 
 // Model is the model that a process key routes to for this person, or [ErrNoModel].
 func (o *Owner) Model(ctx context.Context, key process.Key) (judge.Priced, error) {
-	v, err := o.view(ctx)
+	v, err := o.settingsView(ctx)
 	if err != nil {
 		return judge.Priced{}, err
 	}
@@ -72,8 +72,8 @@ func (o *Owner) AskModel(ctx context.Context, model judge.Priced, prompt judge.P
 
 // ProcessKeys lists each kind of work with the tier that it has for this person.
 func (o *Owner) ProcessKeys(ctx context.Context) ([]process.Info, error) {
-	item, err := o.env.LoadConfig(ctx)
-	return o.engine.opts.Keys.All(item.Value.Tiers), err
+	config, err := o.env.LoadSettings(ctx)
+	return o.engine.opts.Keys.All(config.Tiers), err
 }
 
 // maxTiers bounds the config, since any custom key can be given a tier.

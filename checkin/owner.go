@@ -53,7 +53,7 @@ func (o *Owner) ID() string { return o.id }
 
 // Now is the time on the person's clock, which is UTC until their zone is known.
 func (o *Owner) Now(ctx context.Context) (time.Time, error) {
-	v, err := o.view(ctx)
+	v, err := o.settingsView(ctx)
 	if err != nil {
 		return time.Time{}, err
 	}

@@ -59,6 +59,16 @@ func (o *Owner) view(ctx context.Context) (*view, error) {
 	return v, v.connect(ctx)
 }
 
+// settingsView has no orders and no state, which is enough for the person's clock and models.
+func (o *Owner) settingsView(ctx context.Context) (*view, error) {
+	config, err := o.env.LoadSettings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v := &view{View: &ledger.View{Env: o.env, Head: ledger.Head{Config: config}}, owner: o}
+	return v, v.connect(ctx)
+}
+
 func (v *view) connect(ctx context.Context) (err error) {
 	v.person, err = v.owner.connect(ctx)
 	v.Connections = ledger.Connections{HostZone: v.person.Zone, Sources: v.person.Sources, Tellers: v.person.Tellers, Labels: v.person.Labels, Manual: v.person.Paused}

@@ -133,3 +133,15 @@ func (e Env) LoadConfig(ctx context.Context) (records.Item[Config], error) {
 	}
 	return item, err
 }
+
+// LoadSettings reads only the config's Settings and Tiers. Decoding the orders would be most of a small call.
+func (e Env) LoadSettings(ctx context.Context) (Config, error) {
+	item, err := records.Get[struct {
+		Settings Settings          `json:"settings"`
+		Tiers    process.Overrides `json:"tiers"`
+	}](ctx, e.Space, KeyConfig)
+	if !item.Exists() {
+		item.Value.Settings = DefaultSettings()
+	}
+	return Config{Settings: item.Value.Settings, Tiers: item.Value.Tiers}, err
+}
