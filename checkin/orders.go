@@ -15,9 +15,9 @@ func (o *Owner) Orders(ctx context.Context) (orders.List, error) {
 	if err != nil {
 		return orders.List{}, err
 	}
-	list := v.Config.Orders.Sorted()
+	list, has, now := v.Config.Orders.Sorted(), v.setup(), v.now()
 	for i, order := range list {
-		list[i] = v.explain(order)
+		list[i] = order.Explained(has, now)
 	}
 	return list, nil
 }

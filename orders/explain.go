@@ -98,15 +98,19 @@ func (o Order) endsTooSoon(now time.Time) bool {
 
 // page is the web address that the order is about, if any.
 func (o Order) page() string {
-	found := webAddress().FindStringSubmatch(o.Text)
 	elsewhere := slices.Contains([]Source{fromMail, fromCalendar, fromElsewhere}, o.Understood.Source)
-	switch {
-	case found == nil, elsewhere, !o.Plan.Is(Match, Count, Expect):
+	// Every address has a dot or a slash, and the pattern is slow.
+	if elsewhere || !o.Plan.Is(Match, Count, Expect) || !strings.ContainsAny(o.Text, "./") {
+		return ""
+	}
+	switch found := webAddress().FindStringSubmatch(o.Text); {
+	case found == nil:
 		return ""
 	case !strings.Contains(found[1], "://"):
 		return "https://" + found[1]
+	default:
+		return found[1]
 	}
-	return found[1]
 }
 
 func (o Order) missing(has Setup) string {

@@ -137,7 +137,7 @@ func (l List) Texts() []string {
 }
 
 func (l List) oldestFirst(keep func(Order) bool) List {
-	kept := List{}
+	kept := make(List, 0, len(l))
 	for _, o := range l {
 		if keep(o) {
 			kept = append(kept, o.clone())
