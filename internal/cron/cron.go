@@ -28,6 +28,14 @@ type Schedule struct{ spec *gocron.SpecSchedule }
 
 // Parse also refuses a date that never comes, such as 30 February.
 func Parse(expression string) (Schedule, error) {
+	s, err := parse(expression)
+	if err == nil && s.spec.Next(time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)).IsZero() {
+		return Schedule{}, fmt.Errorf("%.60q names a date that never comes", expression)
+	}
+	return s, err
+}
+
+func parse(expression string) (Schedule, error) {
 	const example = `write minute, hour, day of month, month and weekday, such as "30 8 * * 1-5"`
 	if len(expression) > maxLength {
 		return Schedule{}, fmt.Errorf("a cron expression is at most %d bytes", maxLength)
@@ -40,18 +48,15 @@ func Parse(expression string) (Schedule, error) {
 		return Schedule{}, fmt.Errorf("%.60q is not a cron expression (%s): %s", expression, inert.Line(err.Error(), 100), example)
 	}
 	spec, ok := parsed.(*gocron.SpecSchedule)
-	switch {
-	case !ok:
+	if !ok {
 		return Schedule{}, fmt.Errorf("%.60q names no times on the clock: %s", expression, example)
-	case spec.Next(time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)).IsZero():
-		return Schedule{}, fmt.Errorf("%.60q names a date that never comes", expression)
 	}
 	return Schedule{spec}, nil
 }
 
 // Of is the schedule of an expression that was checked before it was stored.
 func Of(expression string) Schedule {
-	s, _ := Parse(expression)
+	s, _ := parse(expression)
 	return s
 }
 
