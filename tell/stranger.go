@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/checkins/checkins/internal/inert"
 	"github.com/checkins/checkins/sources"
@@ -35,12 +36,16 @@ func (s stranger) note(note string) string {
 
 // clean masks before it cuts, as half a number is no longer recognised.
 func (s stranger) clean(text string, chars int, makeInert func(string, int) string) string {
-	text = makeInert(text, 2*maxWhy)
+	whole := makeInert(text, 2*maxWhy)
+	text = whole
 	if s.thing.Sender == sources.Failed {
 		text = inert.DropNumbers(text)
 	}
 	if !slices.ContainsFunc(s.orders, inert.AsksForCodes) {
 		text = inert.MaskKnownCodes(text, s.thing.Title, s.thing.Text)
+	}
+	if text == whole && utf8.RuneCountInString(text) <= chars {
+		return text // It is inert already.
 	}
 	return makeInert(text, chars)
 }

@@ -39,17 +39,21 @@ var (
 )
 
 // defang rewrites links, IP addresses and mentions so that they can be read but not followed.
-// isLive says which dotted words count as a link.
+// isLive says which dotted words count as a link. The patterns are slow, so each waits for a sign that it needs.
 func defang(s string, isLive func(string) bool) string {
-	if strings.Contains(s, ":") {
+	if strings.Contains(s, "://") {
 		s = replaceIf(link(), s, scheme().MatchString, defangHosts)
 		s = scheme().ReplaceAllString(s, "")
+	}
+	if strings.Contains(s, ":") {
 		s = bareScheme().ReplaceAllString(s, "$1$3 $2$4")
 		s = replaceIf(ipv6(), s, isIPv6, bracket(":"))
 	}
 	if strings.Contains(s, ".") {
-		s = replaceIf(hostAndPath(), s, hasPath, defangHosts)
-		s = replaceIf(host(), s, isLive, bracket("."))
+		s = replaceIf(host(), replacePaths(s, defangHosts), isLive, bracket("."))
+	}
+	if !strings.Contains(s, "@") {
+		return s
 	}
 	return addressOrMention().ReplaceAllStringFunc(s, func(found string) string {
 		if isMailAddress(found) {
@@ -60,6 +64,9 @@ func defang(s string, isLive func(string) bool) string {
 }
 
 func defangMail(s string) string {
+	if !strings.Contains(s, "@") {
+		return s
+	}
 	return mailAddress().ReplaceAllStringFunc(s, func(address string) string {
 		user, domain, _ := strings.Cut(address, "@")
 		if !strings.ContainsFunc(domain[strings.LastIndex(domain, "."):], unicode.IsLetter) {
@@ -72,6 +79,14 @@ func defangMail(s string) string {
 func isMailAddress(s string) bool {
 	user, domain, _ := strings.Cut(s, "@")
 	return user != "" && isHost(domain)
+}
+
+// replacePaths rewrites the links that are a host with a port or a path.
+func replacePaths(s string, with func(string) string) string {
+	if !strings.ContainsAny(s, ":/?#") {
+		return s
+	}
+	return replaceIf(hostAndPath(), s, hasPath, with)
 }
 
 // hasPath reports whether a match of hostAndPath is a link and not a bare name.
@@ -90,9 +105,11 @@ func defangHosts(s string) string { return replaceIf(host(), s, isHost, bracket(
 // dropAddresses removes links, mail addresses and IP addresses.
 func dropAddresses(s string) string {
 	s = link().ReplaceAllString(s, linkRemoved)
-	s = replaceIf(mailAddress(), s, isMailAddress, func(string) string { return addressRemoved })
-	s = replaceIf(hostAndPath(), s, hasPath, func(string) string { return linkRemoved })
-	s = ipv4().ReplaceAllString(s, addressRemoved)
+	if strings.Contains(s, ".") {
+		s = replaceIf(mailAddress(), s, isMailAddress, func(string) string { return addressRemoved })
+		s = replacePaths(s, func(string) string { return linkRemoved })
+		s = ipv4().ReplaceAllString(s, addressRemoved)
+	}
 	return replaceIf(ipv6(), s, isIPv6, func(string) string { return addressRemoved })
 }
 

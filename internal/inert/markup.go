@@ -42,7 +42,9 @@ func plain(s string) string {
 func dropMarkup(s string) string {
 	s = htmlTag().ReplaceAllString(s, " ")
 	s = chatToken().ReplaceAllString(s, " ")
-	s = markdownLink().ReplaceAllString(s, "$1")
-	s = mention().ReplaceAllString(s, "$1$2")
+	if strings.ContainsAny(s, "[@") {
+		s = markdownLink().ReplaceAllString(s, "$1")
+		s = mention().ReplaceAllString(s, "$1$2")
+	}
 	return strings.ReplaceAll(s, "`", "")
 }

@@ -21,6 +21,7 @@ func Line(s string, chars int) string {
 // visible is [Line] without a limit.
 func visible(s string) string {
 	var out strings.Builder
+	out.Grow(len(s))
 	last := ' '
 	for _, r := range Strip(s) {
 		if unicode.IsSpace(r) && !unicode.Is(unicode.Zs, r) {
