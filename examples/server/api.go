@@ -92,7 +92,7 @@ func (s *server) present(caller guard.Caller, answer any) any {
 	}
 	if page, ok := answer.(listPage); ok {
 		page.items = mapped(page.items, show)
-		return page
+		return page.body()
 	}
 	return show(answer)
 }

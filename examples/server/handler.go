@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -93,12 +92,13 @@ type listPage struct {
 	items       []any
 }
 
-func (p listPage) MarshalJSON() ([]byte, error) {
+// body is no MarshalJSON, whose output package json would go through a second time.
+func (p listPage) body() map[string]any {
 	body := map[string]any{p.field: orEmpty(p.items)}
 	if p.next != "" {
 		body["next"] = p.next
 	}
-	return json.Marshal(body)
+	return body
 }
 
 // pages answers with one page of a list, under field. It is the largest page unless a limit is given.
