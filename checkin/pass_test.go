@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -162,6 +163,27 @@ func TestTickDoesEverythingThatIsDue(t *testing.T) {
 		require.NoError(t, w.Engine.Tick(w.ctx))
 		assert.Len(t, w.told(tell.KindMatch), 11)
 	})
+}
+
+func TestNewsRightAfterALookIsNotKeptWaiting(t *testing.T) {
+	var slow atomic.Bool
+	var me *checkin.Owner
+	other := sourceFunc(func(ctx context.Context, _ sources.Request) (sources.Page, error) {
+		if slow.Swap(false) {
+			assert.NoError(t, me.Wake(ctx)) // Run finds the look in its way.
+			time.Sleep(100 * time.Millisecond)
+		}
+		return sources.Page{}, nil
+	})
+	watching(t, func(t *testing.T, w world) {
+		w.Settle()
+		me = w.Me
+		slow.Store(true)
+		w.look()
+		w.Inbox.Add(delay(1))
+		w.Advance(100 * time.Millisecond)
+		assert.Len(t, w.told(tell.KindMatch), 1)
+	}, withSource(other))
 }
 
 func TestOwnersShareNothingAndALongLookYields(t *testing.T) {

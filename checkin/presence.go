@@ -57,6 +57,12 @@ func (p *presence) claim(task Task, mine *running) *running {
 	return nil
 }
 
+func (p *presence) has(task Task) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.running[task] != nil
+}
+
 func (r *running) wait(ctx context.Context) error {
 	select {
 	case <-r.done:

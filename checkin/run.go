@@ -106,6 +106,9 @@ func (r *runner) claim(task Task) time.Duration {
 	if r.running[task] {
 		return longestSleep // Its end wakes Run.
 	}
+	if r.engine.presence.has(task) {
+		return pauseWhenBusy // A look's end wakes Run, which then has no pause to sit out.
+	}
 	wait := time.Until(r.paused[task])
 	if wait <= 0 {
 		r.running[task] = true
