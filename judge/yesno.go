@@ -22,6 +22,8 @@ const (
 	yesNoPassages = 6
 	// closeCall is how far above the threshold, in log odds, a yes is still a close call.
 	closeCall = 1.0
+	// nearNo is how far below the threshold a no is still in doubt.
+	nearNo = 1.5
 )
 
 // yesNoJudge is for a model too small to weigh a list of orders and answer in JSON.
@@ -72,7 +74,7 @@ func (j yesNoJudge) Quote(q Question) Quote {
 // worst counts every call as a full context, as a local model rarely has a price.
 func (j yesNoJudge) worst(q Question, bytes int) USD {
 	l, _ := j.priced.Spec.listing()
-	calls := len(samples.Calibration()) + len(q.Orders)*(1+mostPassages(bytes)+mostNarrowings)
+	calls := len(samples.Calibration()) + len(q.Orders)*(1+asksOfPassage*mostPassages(bytes)+mostNarrowings)
 	return USD(calls) * (l.most(l.context, 1) + l.most(l.context, wordTokens))
 }
 
@@ -97,7 +99,7 @@ type yesNoRun struct {
 // yesNoMatch is a passage that said yes to an order, and by how much it passed the threshold.
 type yesNoMatch struct {
 	order   int
-	passage string
+	passage passage
 	margin  float64
 }
 
@@ -137,20 +139,19 @@ func (r *yesNoRun) read(ctx context.Context, index int) ([]Pick, error) {
 // matches asks about every order before the next passage, so that the server reads each passage once.
 func (r *yesNoRun) matches(ctx context.Context, thing sources.Thing) ([]yesNoMatch, error) {
 	best := make([]yesNoMatch, len(r.question.Orders))
+	orders := make([]int, len(best))
 	for i := range best {
-		best[i].margin = -sure
+		orders[i], best[i].margin = i, -sure
 	}
-	for _, passage := range passages(thing.Text) {
-		for i := range best {
-			if best[i].margin >= closeCall {
-				continue
-			}
-			margin, err := r.margin(ctx, thing, passage, i)
-			if err != nil {
+	for _, whole := range passagesOf(thing) {
+		doubted, err := r.weigh(ctx, thing, whole, orders, best)
+		if err != nil {
+			return nil, err
+		}
+		// A sentence counts for more with fewer around it.
+		for _, half := range whole.halves() {
+			if _, err := r.weigh(ctx, thing, half, doubted, best); err != nil {
 				return nil, err
-			}
-			if margin > best[i].margin {
-				best[i] = yesNoMatch{order: i, passage: passage, margin: margin}
 			}
 		}
 	}
@@ -159,10 +160,29 @@ func (r *yesNoRun) matches(ctx context.Context, thing sources.Thing) ([]yesNoMat
 	return best, nil
 }
 
+// weigh raises best for those of the orders that it is not yet sure of, and returns those that the passage leaves in doubt.
+func (r *yesNoRun) weigh(ctx context.Context, thing sources.Thing, p passage, orders []int, best []yesNoMatch) (doubted []int, err error) {
+	for _, i := range orders {
+		if best[i].margin >= closeCall {
+			continue
+		}
+		margin, err := r.margin(ctx, thing, p, i)
+		if err != nil {
+			return nil, err
+		}
+		if margin > best[i].margin {
+			best[i] = yesNoMatch{order: i, passage: p, margin: margin}
+		}
+		if margin > -nearNo {
+			doubted = append(doubted, i)
+		}
+	}
+	return doubted, nil
+}
+
 // margin is how far the model's answer lies above its threshold. Below zero it is a no.
-func (r *yesNoRun) margin(ctx context.Context, thing sources.Thing, passage string, order int) (float64, error) {
-	thing.Text = passage
-	lean, err := r.ask(ctx, r.chat.prompt(mailAndOrder(thing, r.question.Orders[order].Text)))
+func (r *yesNoRun) margin(ctx context.Context, thing sources.Thing, p passage, order int) (float64, error) {
+	lean, err := r.ask(ctx, r.chat.about(thing, p, r.question.Orders[order].Text))
 	if err != nil || !lean.byOdds {
 		return lean.logOdds, err
 	}

@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -14,6 +15,10 @@ const (
 	passageBytes = 1_000
 	// sentenceBytes bounds a sentence, and so a quote and what one passage repeats of the last.
 	sentenceBytes = 240
+	// shortPassage is the most that is not worth reading again in halves.
+	shortPassage = 650
+	// asksOfPassage is the whole and its halves.
+	asksOfPassage = 3
 	// mostNarrowings halves the sentences of a passage down to one.
 	mostNarrowings = 11
 )
@@ -48,6 +53,43 @@ func leadingWords(text string, limit int) int {
 	return end
 }
 
+// passage is what the model sees of a thing at once.
+type passage struct {
+	text string
+	// history is what a reply quotes of earlier mail.
+	history string
+}
+
+// passagesOf covers a thing's own text, each part with the latest history, and then the rest of the history.
+func passagesOf(thing sources.Thing) (all []passage) {
+	var own, quoted strings.Builder
+	for line := range strings.Lines(thing.Text) {
+		if old, isQuoted := strings.CutPrefix(line, ">"); isQuoted && thing.Kind == sources.KindMail {
+			quoted.WriteString(old)
+		} else {
+			own.WriteString(line)
+		}
+	}
+	texts, histories := passages(own.String()), passages(quoted.String())
+	for _, text := range texts {
+		all = append(all, passage{text: text, history: histories[0]})
+	}
+	for _, history := range histories[1:] {
+		all = append(all, passage{text: texts[0], history: history})
+	}
+	return all
+}
+
+// halves share the sentence in the middle. A short passage has none.
+func (p passage) halves() []passage {
+	if len(p.text) <= shortPassage {
+		return nil
+	}
+	ends := sentenceEnds(p.text)
+	middle, _ := slices.BinarySearch(ends, len(p.text)/2)
+	return []passage{{text: p.text[:ends[middle]], history: p.history}, {text: p.text[ends[middle-1]:], history: p.history}}
+}
+
 // passages covers the whole text. Each repeats the last sentence of the one before, so that no cut splits the news.
 func passages(text string) (all []string) {
 	var start, lastSentence, end int
@@ -65,11 +107,12 @@ func mostPassages(bytes int) int { return 1 + bytes/(passageBytes-2*sentenceByte
 // decidingWords finds the sentence with which the passage turns to yes. It asks only about
 // starts of the passage, which the server has mostly read already.
 func (r *yesNoRun) decidingWords(ctx context.Context, thing sources.Thing, match yesNoMatch) (quote, note string, err error) {
-	cuts := append([]int{0}, sentenceEnds(match.passage)...)
+	text := match.passage.text
+	cuts := append([]int{0}, sentenceEnds(text)...)
 	low, high := 0, len(cuts)-1
 	for low < high {
 		middle := (low + high) / 2
-		margin, err := r.margin(ctx, thing, match.passage[:cuts[middle]], match.order)
+		margin, err := r.margin(ctx, thing, passage{text: text[:cuts[middle]], history: match.passage.history}, match.order)
 		if err != nil {
 			return "", "", err
 		}
@@ -81,8 +124,8 @@ func (r *yesNoRun) decidingWords(ctx context.Context, thing sources.Thing, match
 	}
 	if high == 0 {
 		// The title decides, and the text has the details.
-		return thing.Title[:leadingWords(thing.Title, sentenceBytes)], mailFence.Line(match.passage, sentenceBytes), nil
+		return thing.Title[:leadingWords(thing.Title, sentenceBytes)], mailFence.Line(text, sentenceBytes), nil
 	}
-	quote = strings.TrimSpace(match.passage[cuts[high-1]:cuts[high]])
+	quote = strings.TrimSpace(text[cuts[high-1]:cuts[high]])
 	return quote, mailFence.Line(quote, sentenceBytes), nil
 }

@@ -2,6 +2,7 @@ package judge
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/checkins/checkins/internal/fence"
@@ -66,6 +67,34 @@ func mailAndOrder(t sources.Thing, order string) string {
 	return fmt.Sprintf("%s\nFrom: %s\nSubject: %s\n%s\n%[1]s\nThe person said: \"%[5]s\"\nHas that happened, according to this mail?",
 		mailFence, mailFence.Line(t.From, maxSender), mailFence.Line(t.Title, maxTitle),
 		mailFence.Line(t.Text, passageBytes), mailFence.Line(order, maxOrder))
+}
+
+// replyAndOrder sets quoted history apart. Within the mail, a small model takes it for news.
+func replyAndOrder(history string, t sources.Thing, order string) string {
+	return fmt.Sprintf("An older mail, which is not news:\n%s\n%s\n%[1]s\nThe new mail, which answers it:\n%[3]s",
+		mailFence, mailFence.Line(history, passageBytes), mailAndOrder(t, order))
+}
+
+// replyExamples show that history is no news, yet may say what a short answer means.
+func replyExamples() []Turn {
+	return []Turn{
+		{Answer: "No", User: replyAndOrder("The pool is closed today, shall we go to the lake?",
+			sources.Thing{From: "Sara", Title: "Re: Saturday", Text: "What a day that was! Coffee soon? On 2 May, you wrote:"},
+			"Tell me if the pool is closed")},
+		{Answer: "Yes", User: replyAndOrder("Is the rehearsal on the 9th off?",
+			sources.Thing{From: "Choir", Title: "Re: the 9th", Text: "Yes, I'm afraid it is. On 2 May, you wrote:"},
+			"Tell me if a choir rehearsal is cancelled")},
+	}
+}
+
+// about is the question on one passage of a thing. Only a reply pays for the examples of replies.
+func (c Chat) about(t sources.Thing, p passage, order string) Prompt {
+	t.Text = p.text
+	if p.history == "" {
+		return c.prompt(mailAndOrder(t, order))
+	}
+	c.Turns = slices.Concat(c.Turns, replyExamples())
+	return c.prompt(replyAndOrder(p.history, t, order))
 }
 
 // yesNoChat is all that comes before the mail, and is the same for each of a person's orders.

@@ -123,6 +123,44 @@ func TestYesNoAsksEveryOrderBeforeTheNextPassage(t *testing.T) {
 	assert.True(t, strings.HasSuffix(p.System, correction.User+"\nNo"), "a model that takes no turns is shown the same")
 }
 
+func TestYesNoSetsQuotedHistoryApartAndStillReadsIt(t *testing.T) {
+	text := "That is fine.\nOn Monday, Jo wrote:\n> Can we move to Friday?\n> " + smallTalk(40) + "The end.\nSee you then."
+	for kind, apart := range map[sources.Kind]bool{sources.KindMail: true, sources.KindNote: false} {
+		model := &smallModel{leans: map[[2]string]float64{{"is fine", "moved"}: 6}}
+		q := aboutMail(text, "moved", "other")
+		q.Things[0].Kind = kind
+		answer, err := New(model, smallSpec).Answer(t.Context(), q)
+		require.NoError(t, err)
+		assert.Equal(t, []Pick{{Quote: "That is fine.", Note: "That is fine."}}, answer.Picks)
+		assert.True(t, slices.ContainsFunc(model.asked, func(p Prompt) bool { return strings.Contains(p.User, "The end.") }))
+
+		first := model.asked[0]
+		history, reply, found := strings.Cut(first.User, "The new mail")
+		require.Equal(t, apart, found)
+		assert.Equal(t, apart, len(first.Chat.Turns) > len(yesNoExamples()))
+		if apart {
+			assert.Contains(t, history, "Can we move to Friday?")
+			assert.Contains(t, reply, "That is fine. On Monday, Jo wrote: See you then.")
+		}
+	}
+}
+
+func TestYesNoReadsADoubtedPassageAgainInHalves(t *testing.T) {
+	const news = "NW 402 now leaves at 14:05."
+	for whole, picks := range map[float64][]Pick{-4: nil, -1: {{Quote: news, Note: news}}, 0.5: {{Quote: news, Note: news}}} {
+		for before := range 26 {
+			model := &smallModel{leans: map[[2]string]float64{{news, "flight"}: 4}}
+			diluted := ModelFunc(func(ctx context.Context, p Prompt) (Reply, error) {
+				model.leans[[2]string{news, "flight"}] = map[bool]float64{true: whole, false: 4}[strings.Count(p.User, "tea") == 25]
+				return model.Complete(ctx, p)
+			})
+			answer, err := New(diluted, smallSpec).Answer(t.Context(), aboutMail(smallTalk(before)+news+" "+smallTalk(25-before), "my flight"))
+			require.NoError(t, err)
+			assert.Equal(t, picks, answer.Picks, "%v, after %d sentences", whole, before)
+		}
+	}
+}
+
 type keptThresholds map[string]float64
 
 func (k keptThresholds) Load(_ context.Context, model string) (float64, bool, error) {
@@ -255,6 +293,7 @@ func TestPassagesHoldEverySentenceWholeAndCannotForgeTheFrame(t *testing.T) {
 			require.Regexp(t, `^"""\nFrom: .*\nSubject: .*\n.*\n"""\nThe person said: "my flight"\n.*$`, user)
 			require.Equal(t, 2, strings.Count(user, `"""`))
 			require.NotContains(t, user, "<|")
+			require.Regexp(t, `^.*\n"""\n.*\n"""\nThe new mail.*\n"""\nFrom`, replyAndOrder(passage, sources.Thing{}, "my flight"))
 		}
 	}
 }
