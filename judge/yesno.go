@@ -35,7 +35,7 @@ type yesNoJudge struct {
 
 // learnt is what the model need be asked only once.
 type learnt struct {
-	threshold atomic.Pointer[float64]
+	threshold, replyThreshold atomic.Pointer[float64]
 	// reworded holds the plain text of each order that needed one, by its prompt.
 	reworded sync.Map
 }
@@ -74,7 +74,7 @@ func (j yesNoJudge) Quote(q Question) Quote {
 // worst counts every call as a full context, as a local model rarely has a price.
 func (j yesNoJudge) worst(q Question, bytes int) USD {
 	l, _ := j.priced.Spec.listing()
-	calls := len(samples.Calibration()) + len(q.Orders)*(1+asksOfPassage*mostPassages(bytes)+mostNarrowings)
+	calls := len(samples.Calibration()) + len(samples.Replies()) + len(q.Orders)*(1+asksOfPassage*mostPassages(bytes)+mostNarrowings)
 	return USD(calls) * (l.most(l.context, 1) + l.most(l.context, wordTokens))
 }
 
@@ -96,11 +96,11 @@ type yesNoRun struct {
 	cost     USD
 }
 
-// yesNoMatch is a passage that said yes to an order, and by how much it passed the threshold.
+// yesNoMatch is a passage that said yes to an order.
 type yesNoMatch struct {
 	order   int
 	passage passage
-	margin  float64
+	grade
 }
 
 func (r *yesNoRun) picks(ctx context.Context) (picks []Pick, err error) {
@@ -131,7 +131,7 @@ func (r *yesNoRun) read(ctx context.Context, index int) ([]Pick, error) {
 		if err != nil {
 			return nil, err
 		}
-		picks = append(picks, Pick{Thing: index, Order: match.order, Quote: quote, Note: note, Close: match.margin < closeCall})
+		picks = append(picks, Pick{Thing: index, Order: match.order, Quote: quote, Note: note, Close: !match.clear})
 	}
 	return picks, nil
 }
@@ -163,29 +163,42 @@ func (r *yesNoRun) matches(ctx context.Context, thing sources.Thing) ([]yesNoMat
 // weigh raises best for those of the orders that it is not yet sure of, and returns those that the passage leaves in doubt.
 func (r *yesNoRun) weigh(ctx context.Context, thing sources.Thing, p passage, orders []int, best []yesNoMatch) (doubted []int, err error) {
 	for _, i := range orders {
-		if best[i].margin >= closeCall {
+		if best[i].clear {
 			continue
 		}
-		margin, err := r.margin(ctx, thing, p, i)
+		g, err := r.grade(ctx, thing, p, i)
 		if err != nil {
 			return nil, err
 		}
-		if margin > best[i].margin {
-			best[i] = yesNoMatch{order: i, passage: p, margin: margin}
+		if g.margin > best[i].margin {
+			best[i] = yesNoMatch{order: i, passage: p, grade: g}
 		}
-		if margin > -nearNo {
+		if g.margin > -nearNo {
 			doubted = append(doubted, i)
 		}
 	}
 	return doubted, nil
 }
 
-// margin is how far the model's answer lies above its threshold. Below zero it is a no.
-func (r *yesNoRun) margin(ctx context.Context, thing sources.Thing, p passage, order int) (float64, error) {
+// grade is an answer held against the model's thresholds.
+type grade struct {
+	// margin is how far it lies above the threshold. Below zero it is a no.
+	margin float64
+	// clear is a yes that is no close call.
+	clear bool
+}
+
+func (r *yesNoRun) grade(ctx context.Context, thing sources.Thing, p passage, order int) (grade, error) {
 	lean, err := r.ask(ctx, r.chat.about(thing, p, r.question.Orders[order].Text))
 	if err != nil || !lean.byOdds {
-		return lean.logOdds, err
+		return grade{margin: lean.logOdds, clear: lean.logOdds > 0}, err
 	}
-	threshold, err := r.threshold(ctx)
-	return lean.logOdds - threshold, err
+	usual, err := r.threshold(ctx, &r.learnt.threshold, samples.Calibration)
+	threshold := usual
+	if err == nil && p.isReply() {
+		// A small model gives even a plain answer far lower odds than other news. The lower threshold
+		// lets in much else too, so a reply that passes only that one is a close call.
+		threshold, err = r.threshold(ctx, &r.learnt.replyThreshold, samples.Replies)
+	}
+	return grade{margin: lean.logOdds - threshold, clear: lean.logOdds >= max(usual, threshold)+closeCall}, err
 }

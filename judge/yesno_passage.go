@@ -60,6 +60,8 @@ type passage struct {
 	history string
 }
 
+func (p passage) isReply() bool { return p.history != "" }
+
 // passagesOf covers a thing's own text, each part with the latest history, and then the rest of the history.
 func passagesOf(thing sources.Thing) (all []passage) {
 	var own, quoted strings.Builder
@@ -112,11 +114,11 @@ func (r *yesNoRun) decidingWords(ctx context.Context, thing sources.Thing, match
 	low, high := 0, len(cuts)-1
 	for low < high {
 		middle := (low + high) / 2
-		margin, err := r.margin(ctx, thing, passage{text: text[:cuts[middle]], history: match.passage.history}, match.order)
+		g, err := r.grade(ctx, thing, passage{text: text[:cuts[middle]], history: match.passage.history}, match.order)
 		if err != nil {
 			return "", "", err
 		}
-		if margin >= match.margin/2 {
+		if g.margin >= match.margin/2 {
 			high = middle
 		} else {
 			low = middle + 1

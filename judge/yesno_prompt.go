@@ -77,20 +77,25 @@ func replyAndOrder(history string, t sources.Thing, order string) string {
 
 // replyExamples show that history is no news, yet may say what a short answer means.
 func replyExamples() []Turn {
+	const omar = "Tell me when Omar answers about the fence"
+	turn := func(answer, order, from, subject, text, history string) Turn {
+		thing := sources.Thing{From: from, Title: subject, Text: text + " On 2 May, you wrote:"}
+		return Turn{User: replyAndOrder(history, thing, order), Answer: answer}
+	}
 	return []Turn{
-		{Answer: "No", User: replyAndOrder("The pool is closed today, shall we go to the lake?",
-			sources.Thing{From: "Sara", Title: "Re: Saturday", Text: "What a day that was! Coffee soon? On 2 May, you wrote:"},
-			"Tell me if the pool is closed")},
-		{Answer: "Yes", User: replyAndOrder("Is the rehearsal on the 9th off?",
-			sources.Thing{From: "Choir", Title: "Re: the 9th", Text: "Yes, I'm afraid it is. On 2 May, you wrote:"},
-			"Tell me if a choir rehearsal is cancelled")},
+		turn("Yes", omar, "Omar Diaz <omar@home.example>", "Re: fence", "I'd sooner wait until spring.", "Shall we mend the fence this month?"),
+		turn("No", omar, "Lena <lena@home.example>", "Re: fence", "Best ask Omar.", "Whose fence is it?"),
+		turn("Yes", "Any mail from Ida", "Ida Berg <ida@firm.example>", "Re: photos", "Lovely, thank you.", "Here are the photos."),
+		turn("No", "Tell me if the pool is closed", "Sara", "Re: Saturday", "What a day that was! Coffee soon?",
+			"The pool is closed today, shall we go to the lake?"),
+		turn("Yes", "Tell me if a choir rehearsal is cancelled", "Choir", "Re: the 9th", "Yes, I'm afraid it is.", "Is the rehearsal on the 9th off?"),
 	}
 }
 
 // about is the question on one passage of a thing. Only a reply pays for the examples of replies.
 func (c Chat) about(t sources.Thing, p passage, order string) Prompt {
 	t.Text = p.text
-	if p.history == "" {
+	if !p.isReply() {
 		return c.prompt(mailAndOrder(t, order))
 	}
 	c.Turns = slices.Concat(c.Turns, replyExamples())

@@ -48,8 +48,8 @@ func (m *smallModel) Complete(_ context.Context, p Prompt) (Reply, error) {
 }
 
 func (m *smallModel) lean(p Prompt) float64 {
-	for _, sample := range samples.Calibration() {
-		if p.User == mailAndOrder(sample.Thing, sample.Order) {
+	for _, sample := range slices.Concat(samples.Calibration(), samples.Replies()) {
+		if p.User == samplePrompt(sample).User {
 			m.samples++
 			return map[bool]float64{true: 5, false: -5}[sample.Match]
 		}
@@ -143,6 +143,23 @@ func TestYesNoSetsQuotedHistoryApartAndStillReadsIt(t *testing.T) {
 			assert.Contains(t, reply, "That is fine. On Monday, Jo wrote: See you then.")
 		}
 	}
+}
+
+func TestYesNoHearsRepliesThatAModelIsLessSureOf(t *testing.T) {
+	plain := &smallModel{leans: map[[2]string]float64{{"works for me", "Anna"}: 3}}
+	shy := ModelFunc(func(ctx context.Context, p Prompt) (Reply, error) {
+		plain.bias = map[bool]float64{true: -7}[strings.Contains(p.User, "An older mail")]
+		return plain.Complete(ctx, p)
+	})
+	kept := keptThresholds{}
+	for text, isClose := range map[string]bool{"That works for me.": false, "That works for me.\n> Shall we renew?": true} {
+		q := aboutMail(text, "when Anna answers", "my flight")
+		q.Things[0].Kind, q.Thresholds = sources.KindMail, kept
+		answer, err := New(shy, smallSpec).Answer(t.Context(), q)
+		require.NoError(t, err)
+		assert.Equal(t, []Pick{{Quote: "That works for me.", Note: "That works for me.", Close: isClose}}, answer.Picks, text)
+	}
+	assert.Len(t, kept, 2)
 }
 
 func TestYesNoReadsADoubtedPassageAgainInHalves(t *testing.T) {
