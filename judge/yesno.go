@@ -143,7 +143,7 @@ func (r *yesNoRun) matches(ctx context.Context, thing sources.Thing) ([]yesNoMat
 	for i := range best {
 		orders[i], best[i].margin = i, -sure
 	}
-	for _, whole := range passagesOf(thing) {
+	for _, whole := range passagesOf(thing, r.priced.Context()) {
 		doubted, err := r.weigh(ctx, thing, whole, orders, best)
 		if err != nil {
 			return nil, err

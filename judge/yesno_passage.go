@@ -63,10 +63,12 @@ type passage struct {
 func (p passage) isReply() bool { return p.history != "" }
 
 // passagesOf covers a thing's own text, each part with the latest history, and then the rest of the history.
-func passagesOf(thing sources.Thing) (all []passage) {
+// A small context has no room for the examples of replies, so there history stays in the text.
+func passagesOf(thing sources.Thing, contextTokens int) (all []passage) {
+	apart := thing.Kind == sources.KindMail && contextTokens >= localContext
 	var own, quoted strings.Builder
 	for line := range strings.Lines(thing.Text) {
-		if old, isQuoted := strings.CutPrefix(line, ">"); isQuoted && thing.Kind == sources.KindMail {
+		if old, isQuoted := strings.CutPrefix(line, ">"); isQuoted && apart {
 			quoted.WriteString(old)
 		} else {
 			own.WriteString(line)

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/checkins/checkins/internal/fence"
 	"github.com/checkins/checkins/judge/internal/samples"
 	"github.com/checkins/checkins/sources"
 )
@@ -141,6 +142,19 @@ func TestYesNoSetsQuotedHistoryApartAndStillReadsIt(t *testing.T) {
 		if apart {
 			assert.Contains(t, history, "Can we move to Friday?")
 			assert.Contains(t, reply, "That is fine. On Monday, Jo wrote: See you then.")
+		}
+	}
+}
+
+func TestYesNoAsksAboutAReplyWithinTheContext(t *testing.T) {
+	for _, tokens := range []int{minContext, localContext} {
+		model, q := &smallModel{}, aboutMail(smallTalk(40)+"\n> "+smallTalk(40), "my flight")
+		q.Things[0].Kind = sources.KindMail
+		_, err := New(model, Spec{Local: true, Context: tokens}).Answer(t.Context(), q)
+		require.NoError(t, err)
+		require.NotEmpty(t, model.asked)
+		for _, p := range model.asked {
+			assert.Less(t, fence.Tokens(p.System+p.User), tokens)
 		}
 	}
 }

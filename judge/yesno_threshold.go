@@ -51,7 +51,7 @@ func thresholdKey(s Spec, from []samples.Sample) string {
 }
 
 func samplePrompt(s samples.Sample) Prompt {
-	return yesNoChat(Question{}, 0).about(s.Thing, passagesOf(s.Thing)[0], s.Order)
+	return yesNoChat(Question{}, 0).about(s.Thing, passagesOf(s.Thing, localContext)[0], s.Order)
 }
 
 // hardSamples is how many of the matches, and of the others, decide the threshold.
