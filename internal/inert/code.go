@@ -42,10 +42,10 @@ type candidate struct {
 }
 
 // MaskCodes hides whatever in s could be a one-time code or a PIN, for a reader that must not learn one.
-// Times, dates, amounts, flights and marked order numbers stay. Around is the text that s came with.
-func MaskCodes(s string, around ...string) string { return newSearch().maskCodes(s, around) }
+// Times, dates, amounts, flights and marked order numbers stay.
+func MaskCodes(s string) string { return newSearch().maskCodes(s, nil) }
 
-// MaskTogether is [MaskCodes] for each field, with the others around it.
+// MaskTogether is [MaskCodes] for fields that came together, so that one can show what in another is a code.
 func MaskTogether(fields ...*string) {
 	whole := make([]string, len(fields))
 	for i, field := range fields {

@@ -63,7 +63,9 @@ func TestACodeIsKnownByItsPlaceInTheMail(t *testing.T) {
 	assert.Equal(t, "Room 1204, use ••••", inert.MaskKnownCodes("Room 1204, use 4821", mail))
 	long := strings.Repeat("We look forward to your stay. ", 30)
 	assert.Equal(t, "Room 1204, use ••••", inert.MaskKnownCodes("Room 1204, use 4821", "Room 1204. "+long+mail+long))
-	assert.Equal(t, "Use ••••", inert.MaskCodes("Use F4K2P", "Your Steam Guard code"))
+	text, subject := "Use F4K2P", "Your Steam Guard code"
+	inert.MaskTogether(&text, &subject)
+	assert.Equal(t, "Use ••••", text)
 }
 
 func BenchmarkMaskCodes(b *testing.B) {
